@@ -1,0 +1,10 @@
+"""Agora: language learning as betting, and betting as compression."""
+
+from agora.corpora import catalogue, corpus
+from agora.errors import AgoraError
+from agora.market import Market
+from agora.run import Run
+from agora.settings import Settings
+from agora.text import join, words
+
+__all__ = ["AgoraError", "Market", "Run", "Settings", "catalogue", "corpus", "join", "words"]

@@ -1,0 +1,1 @@
+"""The classic rules: a maker, a family of traders and an analyst."""

@@ -1,0 +1,62 @@
+"""The analyst, who bets that a word will be followed as words like it have been."""
+
+import numpy as np
+
+from agora.arrays import Floats, Indices, Mask, grown
+from agora.classic.equations import Number
+from agora.classic.maker import Maker
+from agora.classic.traders import Traders
+from agora.roles import Roles
+from agora.settings import Settings
+from agora.slots import NOBODY
+from agora.vocabulary import Vocabulary
+
+
+class Analyst:
+    def __init__(self, settings: Settings, vocabulary: Vocabulary, maker: Maker, traders: Traders) -> None:
+        self._settings, self._maker, self._traders = settings, maker, traders
+        self.stake = settings.analyst_stake  # A
+        self.roles = Roles(vocabulary, settings.role_dimensions, settings.role_window)
+        self.commonest: Indices = np.zeros(0, np.intp)
+        # A row for each word. Empty places hold zeros, and a word's weights add up to 1 or are all 0.
+        self.analogues: Indices = np.zeros((1, settings.analogues), np.intp)
+        self.advisers: Indices = np.zeros((1, settings.analogues), np.intp)  # the analogues' traders
+        self.weights: Floats = np.zeros((1, settings.analogues))
+        self.has_advisers: Mask = np.zeros(1, bool)
+        self.renewed_at: Floats = np.zeros(1)  # the word's count when its row was made
+
+    def belief(self, advice: Number, base: Number) -> Number:
+        """β_A = ½ · (similarity-weighted mean of the analogues' beliefs) + ½ · b₀"""
+        return advice + self._settings.analyst_caution * (base - advice)
+
+    def advice(self, last: Indices, words: Indices, base: Floats) -> Floats:
+        """At many tables, the similarity-weighted mean of the beliefs of the last word's analogues."""
+        beliefs = self._traders.beliefs(self.advisers.take(last, axis=0), words[:, None], base[:, None])
+        advice: Floats = np.einsum("ij,ij->i", self.weights.take(last, axis=0), beliefs)
+        return advice
+
+    def make_room(self, words: int) -> None:
+        self.has_advisers = grown(self.has_advisers, words)
+        self.analogues, self.advisers = grown(self.analogues, words), grown(self.advisers, words)
+        self.weights, self.renewed_at = grown(self.weights, words), grown(self.renewed_at, words)
+
+    def turn_page(self, page: Indices) -> None:
+        """Update the roles, and find new analogues for the words whose counts have doubled."""
+        self.roles.observe(page)
+        counts, words = self._maker.counts, np.unique(page)
+        # Counts only rise, so the commonest words are among the last page's commonest and this page's words.
+        rivals = np.union1d(self.commonest, words)
+        self.commonest = rivals[np.argsort(-counts[rivals], kind="stable")[: self._settings.analogue_pool]]
+        pool = self.commonest[self._traders.one_word_traders(self.commonest) != NOBODY]
+        due = words[counts[words] >= 2 * self.renewed_at[words]]
+        self.renewed_at[due] = counts[due]
+        self.analogues[due], self.weights[due] = self.roles.nearest(due, pool, self._settings.analogues)
+        self.consult(due)
+
+    def consult(self, words: Indices | slice) -> None:
+        """Look up the traders of these words' analogues, and drop the analogues that have none."""
+        self.advisers[words] = advisers = self._traders.one_word_traders(self.analogues[words])
+        self.has_advisers[words] = advisers.any(axis=1)
+        self.analogues[words] *= advisers != NOBODY
+        weights = self.weights[words] * (advisers != NOBODY)
+        self.weights[words] = weights / weights.sum(axis=1, keepdims=True).clip(min=1e-300)

@@ -1,0 +1,49 @@
+"""Family trees: a trader's children add one older word to its context."""
+
+import math
+
+import numpy as np
+
+from agora.arrays import Floats, Indices
+from agora.classic.maker import Maker
+from agora.classic.traders import Traders, view
+from agora.records import Context, Tree
+from agora.slots import NOBODY
+from agora.vocabulary import Vocabulary
+
+FAVOURITES = 4
+
+
+def _largest(values: Floats, count: int) -> Indices:
+    return np.argsort(-values, kind="stable")[:count]
+
+
+def family_tree(
+    traders: Traders, maker: Maker, vocabulary: Vocabulary, context: list[int], depth: int, width: int
+) -> Tree | None:
+    line = traders.line(context)
+    if len(line) < len(context):
+        return None
+    parents, older = traders.family.pairs()
+    owners, followers = traders.followers.pairs()
+
+    def tree(trader: int, context: Context, stake: float, depth: int) -> Tree:
+        if trader == NOBODY:
+            words, trust = np.arange(1, maker.distinct + 1), 1.0
+            counts = maker.counts[words]
+        else:
+            held = np.flatnonzero(owners == trader)
+            words, counts, trust = followers[held], view(traders.counts)[held], traders.trust[trader]
+        favourites = tuple(
+            (vocabulary.words[words[at]], int(counts[at])) for at in _largest(counts, FAVOURITES)
+        )
+        children = np.flatnonzero(parents == trader)
+        shown = children[_largest(view(traders.trades)[children], width if depth else 0)].tolist()
+        descendants = tuple(
+            tree(child, (vocabulary.words[older[child]], *context), stake * traders.trust[child], depth - 1)
+            for child in shown
+        )
+        return Tree(context, trust, stake, int(counts.sum()), favourites, len(children), descendants)
+
+    stake = math.prod(traders.trust[trader] for trader in line)
+    return tree(line[-1] if line else NOBODY, vocabulary.spell(context), float(stake), depth)

@@ -1,0 +1,59 @@
+"""The maker, who quotes a base rate for every word, read or not."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from agora.arrays import Floats, Indices, grown
+
+_LETTERS = dict.fromkeys(range(ord("a"), ord("z") + 1))
+
+
+@dataclass(frozen=True)
+class Speller:
+    """a–z and the end of the word split `letter_share` equally; other characters pay by the UTF-8 byte."""
+
+    letter_share: float
+
+    def __call__(self, word: str) -> float:
+        """−log₂ spell(w).
+
+        >>> round(Speller(31 / 32)("a"), 2), round(Speller(31 / 32)("é"), 2)
+        (9.6, 25.8)
+        """
+        others = word.translate(_LETTERS)
+        bits = (len(word) - len(others) + 1) * math.log2(27 / self.letter_share)
+        return (
+            bits - len(others) * math.log2(1 - self.letter_share) + 8 * len(others.encode())
+            if others
+            else bits
+        )
+
+
+def base_rate(count: Floats, read: Floats | float, distinct: Floats | float) -> Floats:
+    """b₀ = (C − ½) / N for a known word, and V / 2N for a new one (1 while N = 0), before spelling."""
+    return np.where(count > 0, count - 0.5, np.where(read, 0.5 * distinct, 1.0)) / np.maximum(read, 1.0)
+
+
+class Maker:
+    def __init__(self) -> None:
+        self.counts: Floats = np.zeros(1)  # C, by word number
+        self.read = 0  # N
+        self.distinct = 0  # V
+
+    def quote(self, words: Indices) -> Floats:
+        return base_rate(self.counts.take(words), self.read, self.distinct)
+
+    def count(self, words: Indices) -> tuple[Floats, Floats, Floats]:
+        """Count some words in turn. Gives C(w), N and V as they stood just before each."""
+        self.counts = grown(self.counts, int(words.max()) + 1)
+        order, turns = np.argsort(words, kind="stable"), np.arange(len(words))
+        counts = self.counts[words]
+        counts[order] += turns - np.searchsorted(words[order], words[order])  # earlier turns of the same word
+        new = counts == 0
+        read, distinct = turns.astype(float) + self.read, np.cumsum(new, dtype=float) - new + self.distinct
+        np.add.at(self.counts, words, 1.0)
+        self.read += len(words)
+        self.distinct += int(new.sum())
+        return counts, read, distinct

@@ -1,0 +1,62 @@
+"""The exam: sealed words, priced with learning off, and what a compressor makes of the same words."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from functools import cached_property
+from itertools import chain
+
+from agora.market import Market
+from agora.pages import Page
+
+# Sitting a long exam after every page of a long book would take time quadratic in its length.
+# So past LONG_EXAM pages, the running exam is an even sample of them. The final exam is always whole.
+LONG_EXAM, SAMPLED_PAGES = 36, 16
+QUOTATION = 8  # a page that shares this many words in a row with the exam has unsealed it
+
+
+def as_bytes(pages: Iterable[Page]) -> bytes:
+    """Words joined by spaces: what the compressors are given."""
+    return " ".join(chain.from_iterable(pages)).encode()
+
+
+def deflate_bits(data: bytes) -> int:
+    return 8 * len(zlib.compress(data, wbits=-zlib.MAX_WBITS))
+
+
+class Exam:
+    def __init__(self, pages: Sequence[Page], market: Market) -> None:
+        self.pages, self._market = pages, market
+        self.words = sum(map(len, pages))
+        self.sampled = len(pages) > LONG_EXAM
+        self.running = (
+            [pages[at * len(pages) // SAMPLED_PAGES] for at in range(SAMPLED_PAGES)]
+            if self.sampled
+            else pages
+        )
+        self._sheet = market.sheet(self.running)
+
+    def sit(self) -> float:
+        """Bits per word on the running exam."""
+        return float(self._market.floor.price(self._sheet).mean())
+
+    def final_bits(self, *, keep_learning: bool = False) -> float:
+        """Bits for the whole exam. With `keep_learning`, a throwaway copy learns as it goes."""
+        if not keep_learning:
+            return float(self._market.price_pages(self.pages).sum())
+        learner, bits = deepcopy(self._market), 0.0
+        for page in self.pages:
+            learner.turn_page()
+            bits += float(learner.learn(page).sum())
+        return bits
+
+    def is_quoted_by(self, page: Page) -> bool:
+        return not self._quotations.isdisjoint(_runs(page))
+
+    @cached_property
+    def _quotations(self) -> set[tuple[str, ...]]:
+        return set(chain.from_iterable(map(_runs, self.pages)))
+
+
+def _runs(page: Page) -> Iterable[tuple[str, ...]]:
+    return zip(*(page[shift:] for shift in range(QUOTATION)), strict=False)

@@ -1,0 +1,209 @@
+"""The market: it reads, prices, predicts and writes, under any set of rules."""
+
+import math
+import random
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+
+from agora.arrays import Floats
+from agora.classic.equations import cost
+from agora.classic.floor import ClassicFloor
+from agora.errors import AgoraError
+from agora.floor import Floor, Ledger
+from agora.pages import Page, Text, as_words, cut_pages
+from agora.records import Backing, Candidate, Census, Odds, PricedText, Settlement, Sleep, Tree
+from agora.roles import Roles
+from agora.settings import Settings
+from agora.sheet import Sheet
+from agora.vocabulary import NO_WORD, Vocabulary
+
+PAGES_AT_ONCE = 32  # frozen pricing is quickest while its arrays fit in the processor's cache
+
+
+class Settlements(Sequence[Settlement]):
+    """The settlements of some words, exactly as they happened."""
+
+    def __init__(self) -> None:
+        self._ledgers: list[Ledger] = []
+        self._starts = [0]
+
+    def add(self, ledger: Ledger) -> None:
+        self._ledgers.append(ledger)
+        self._starts.append(len(self) + len(ledger))
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    @overload
+    def __getitem__(self, at: int) -> Settlement: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Settlement]: ...
+    def __getitem__(self, at: int | slice) -> Settlement | list[Settlement]:
+        if isinstance(at, slice):
+            return [self[each] for each in range(len(self))[at]]
+        at = range(len(self))[at]
+        ledger = bisect_right(self._starts, at) - 1
+        return self._ledgers[ledger][at - self._starts[ledger]]
+
+
+class Market:
+    """A crowd of bettors on the next word.
+
+    >>> market = Market(analyst=False)
+    >>> _ = market.read("the king is dead. long live the king.")
+    >>> market.odds("god save the").candidates[0].word
+    'king'
+    """
+
+    def __init__(self, settings: Settings | None = None, **changes: Any) -> None:
+        self.settings = (settings or Settings()).changed(**changes)
+        self.vocabulary = Vocabulary()
+        self.floor: Floor = ClassicFloor(self.settings, self.vocabulary)
+        self.words_read = 0
+        self.sleeps: list[Sleep] = []
+        self.open_page: list[int] = []  # the words read since the last page turn
+
+    def __repr__(self) -> str:
+        return f"<Market: {self.words_read:,} words read, {self.census().traders:,} traders>"
+
+    # Learning
+
+    def read(self, text: Text) -> PricedText:
+        """Learn a text, page by page. Gives what each word cost just before it was learned."""
+        self.turn_page()
+        words, known = as_words(text), len(self.vocabulary)
+        costs = [np.zeros(0)]
+        for page in cut_pages(words, self.settings.page_words):
+            costs.append(self.learn(page))
+            self.turn_page()
+        # Words are numbered as they are met, so a new one is numbered above all before it.
+        numbers = np.array(self.vocabulary.find(words), np.intp)
+        new = numbers > np.maximum.accumulate(np.append(known - 1, numbers))[:-1]
+        return PricedText(words, np.concatenate(costs), new)
+
+    def settle(self, text: Text) -> Settlements:
+        """Learn some more words of the open page, and keep the record of each."""
+        settlements = Settlements()
+        self.learn(as_words(text), settlements)
+        return settlements
+
+    def learn(self, words: Sequence[str], record: Settlements | None = None) -> Floats:
+        """Learn some more words of the open page, sleeping when it is due. Gives their costs."""
+        costs, every, done = [np.zeros(0)], self.settings.sleep_every, 0
+        while done < len(words):
+            awake = words[done : done + every - self.words_read % every] if every else words
+            start = len(self.open_page)
+            self.open_page += self.vocabulary.enrol(awake)
+            paid, ledger = self.floor.settle(self.open_page, start, keep=record is not None)
+            costs.append(paid)
+            if record is not None and ledger is not None:
+                record.add(ledger)
+            done += len(awake)
+            self.words_read += len(awake)
+            if every and self.words_read % every == 0:
+                self.sleep()
+        return np.concatenate(costs)
+
+    def turn_page(self) -> None:
+        """End the open page. Context does not cross pages."""
+        if self.open_page:
+            self.floor.turn_page(self.open_page)
+            self.open_page = []
+
+    def sleep(self) -> Sleep:
+        self.sleeps.append(self.floor.sleep())
+        return self.sleeps[-1]
+
+    # Asking. None of these changes the market.
+
+    def price(self, text: Text) -> PricedText:
+        """What a text costs, with learning off."""
+        words = as_words(text)
+        costs = self.price_pages(cut_pages(words, self.settings.page_words))
+        return PricedText(words, costs, np.array(self.vocabulary.find(words), np.intp) == NO_WORD)
+
+    def price_pages(self, pages: Sequence[Page]) -> Floats:
+        batches = (pages[at : at + PAGES_AT_ONCE] for at in range(0, len(pages), PAGES_AT_ONCE))
+        return np.concatenate([np.zeros(0), *(self.floor.price(self.sheet(batch)) for batch in batches)])
+
+    def sheet(self, pages: Sequence[Page]) -> Sheet:
+        """Pages made ready for `floor.price`, for those who will price them often."""
+        return Sheet(pages, self.vocabulary)
+
+    def explain(self, context: Text, word: str) -> Settlement:
+        """Who would bet what on `word` after `context`."""
+        return self.floor.explain(as_words(context), _one_word(word))
+
+    def odds(self, context: Text = "", top: int = 10) -> Odds:
+        """The likeliest next words, and who is backing each."""
+        words = as_words(context)
+        quote = self.floor.quote(words)
+        stakes = sum(seat.stake for seat in quote.seats)
+
+        def candidate(number: int) -> Candidate:
+            backers = (
+                Backing(s.kind, s.context, float(s.beliefs[number]) * s.stake / stakes) for s in quote.seats
+            )
+            price = float(quote.prices[number])
+            return Candidate(self.vocabulary.words[number] or None, price, float(cost(price)), tuple(backers))
+
+        likeliest = np.argsort(-quote.prices[1:], kind="stable")[: _count("top", top)] + 1
+        return Odds(tuple(words), tuple(map(candidate, likeliest.tolist())), candidate(NO_WORD))
+
+    def write(
+        self, prompt: Text = "", words: int = 50, *, temperature: float = 1.0, seed: int = 0
+    ) -> list[str]:
+        """Go on from a prompt, drawing known words by their prices. Temperature 0 takes the favourite."""
+        if not 0 <= temperature < math.inf:
+            raise AgoraError(f"temperature must be a number from 0 up, not {temperature!r}.")
+        if not self.words_read:
+            raise AgoraError("The market has read nothing yet, so it has no words to write with.")
+        chance, page, written = random.Random(seed), list(as_words(prompt)), []
+        for _ in range(_count("words", words)):
+            prices = self.floor.quote(page[-self.settings.page_words :]).prices[1:]
+            if temperature:
+                tickets = np.cumsum((prices / prices.max()) ** (1 / temperature))
+                drawn = np.searchsorted(tickets, chance.random() * tickets[-1])
+            else:
+                drawn = prices.argmax()
+            page.append(self.vocabulary.words[drawn + 1])
+            written.append(page[-1])
+        return written
+
+    def tree(self, context: Text = "", depth: int = 2, width: int = 8) -> Tree | None:
+        """The trader with this context (the maker, for none) and its descendants; None if there is none."""
+        numbers = self.vocabulary.find(as_words(context))
+        return self.floor.tree(numbers, _count("depth", depth), _count("width", width))
+
+    def similar(self, word: str, top: int = 8) -> list[tuple[str, float]]:
+        """The words whose roles are nearest to this one's, by exact search, with their cosines."""
+        roles, word = self.roles(), _one_word(word)
+        numbers = np.array(self.vocabulary.find([word]), np.intp)
+        if not 0 < numbers[0] < roles.size:
+            raise AgoraError(f"The market has not met {word!r:.40} on any page that it has finished.")
+        found, cosines = roles.nearest(numbers, np.arange(1, roles.size), min(_count("top", top), roles.size))
+        pairs = zip(found[0].tolist(), cosines[0].tolist(), strict=True)
+        return [(self.vocabulary.words[number], min(cosine, 1.0)) for number, cosine in pairs if number]
+
+    def roles(self) -> Roles:
+        if self.floor.roles is None:
+            raise AgoraError("This market has no analyst, so its words have no roles.")
+        return self.floor.roles
+
+    def census(self) -> Census:
+        return self.floor.census()
+
+
+def _one_word(text: str) -> str:
+    if len(words := as_words(text)) != 1:
+        raise AgoraError(f"Expected one word, but {text!r:.40} has {len(words)}.")
+    return words[0]
+
+
+def _count(name: str, value: int) -> int:
+    if value < 0:
+        raise AgoraError(f"{name} must be 0 or more, not {value}.")
+    return value

@@ -1,0 +1,74 @@
+"""Cutting words into pages, and sealing some of them for the exam."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agora import text
+from agora.errors import AgoraError
+from agora.settings import Settings
+
+Page = Sequence[str]
+Text = str | Sequence[str]  # raw text, or words that are already split
+LEAST_SEALED = 4
+
+
+def as_words(source: Text) -> Sequence[str]:
+    if isinstance(source, bytes | bytearray):
+        raise AgoraError("Expected text, not bytes: decode them first.")
+    return text.words(source) if isinstance(source, str) else source
+
+
+def cut_pages(words: Sequence[str], size: int) -> list[Page]:
+    """Pages of about `size` words, ending at the nearest sentence end within a tenth of that.
+
+    A scrap of under a quarter of a page joins the last page.
+    """
+    nearest_first = sorted(range(-(size // 10), size // 10 + 1), key=abs)
+    pages: list[Page] = []
+    start = 0
+    while len(words) - start >= size + size // 4:
+        ends = (start + size + shift for shift in nearest_first)
+        end = next((end for end in ends if words[end - 1] in text.SENTENCE_ENDS), start + size)
+        pages.append(words[start:end])
+        start = end
+    return [*pages, words[start:]] if words else []
+
+
+def seal(pages: int, one_in: int) -> list[int]:
+    """The numbers of the sealed pages. A hash of the number decides, so every platform agrees.
+
+    A short text seals more, up to four pages or a third of them. One page always stays open.
+    """
+    draws = [int.from_bytes(hashlib.sha256(b"page %d" % page).digest()[:4]) / 2**32 for page in range(pages)]
+    drawn = sum(draw < 1 / one_in for draw in draws)
+    count = min(max(drawn, min(LEAST_SEALED, pages // 3), 1), pages - 1)
+    return sorted(sorted(range(pages), key=draws.__getitem__)[:count])
+
+
+@dataclass(frozen=True)
+class Book:
+    """A text in pages, with the exam that is set on it."""
+
+    pages: Sequence[Page]
+    sealed: Sequence[int]
+    exam: Sequence[Page]
+
+    @classmethod
+    def cut(cls, source: Text, settings: Settings, exam: Text | None = None) -> "Book":
+        """Seal some pages of `source`; or, given an `exam` text, seal none and examine all of that."""
+        words = as_words(source)
+        if not words:
+            raise AgoraError("The text has no words in it.")
+        pages = cut_pages(words, settings.page_words)
+        if exam is not None:
+            if not (exam_words := as_words(exam)):
+                raise AgoraError("The exam text has no words in it.")
+            return cls(pages, [], cut_pages(exam_words, settings.page_words))
+        if len(pages) < 2:
+            raise AgoraError(
+                f"The text is too short: one page to read and one to seal take at least "
+                f"{settings.page_words + settings.page_words // 4:,} words, and it has {len(words):,}."
+            )
+        sealed = seal(len(pages), settings.seal_one_in)
+        return cls(pages, sealed, [pages[number][: settings.exam_words] for number in sealed])

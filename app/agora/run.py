@@ -1,0 +1,205 @@
+"""A run: a market works through a book, choosing pages and sitting the exam after each."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from agora.curiosity import Choice, noise_page
+from agora.errors import AgoraError
+from agora.exam import Exam, as_bytes, deflate_bits
+from agora.market import Market, Settlements
+from agora.pages import Book, Page, Text, as_words, cut_pages
+from agora.settings import Settings
+from agora.shelf import Shelf
+
+
+@dataclass
+class Reading:
+    """One page, while it is being read and afterwards."""
+
+    page: int
+    words: Page
+    choice: Choice | None  # None for a page that jumped the queue
+    settlements: Settlements | None  # kept only if the run is recording
+    costs: list[float] = field(default_factory=list)  # of the words read so far
+
+
+@dataclass(frozen=True)
+class PageReport:
+    """A point of the learning curve."""
+
+    page: int
+    origin: str  # "book", "added" or "planted"
+    words_read: int
+    page_bits_per_word: float
+    exam_bits_per_word: float
+    traders: int
+    bytes: int
+    analyst_stake: float | None
+    exam_sealed: bool  # False once an added page has quoted the exam
+
+
+@dataclass(frozen=True)
+class Result:
+    words_read: int
+    exam_words: int
+    exam_bits: float
+    bits_per_word: float
+    deflate_bits_per_word: float
+    traders: int
+    noise_pages: int
+    curve: tuple[PageReport, ...]
+
+
+class Run:
+    """
+    >>> run = Run("To be, or not to be. " * 200, order="page")
+    >>> result = run.finish()
+    >>> result.bits_per_word < 1
+    True
+    """
+
+    def __init__(
+        self,
+        text: Text,
+        settings: Settings | None = None,
+        *,
+        exam: Text | None = None,
+        market: Market | None = None,
+        record: bool = False,
+        **changes: Any,
+    ) -> None:
+        """Read `text` with a new market, or go on with `market` under its own settings.
+
+        With `record`, every page's settlements and every choice's tastes are kept in `readings`.
+        """
+        if market is not None and (settings or changes):
+            raise AgoraError("A market keeps the settings that it was made with.")
+        self.market = market or Market(settings, **changes)
+        self.settings = self.market.settings
+        self.book = Book.cut(text, self.settings, exam)
+        self.exam = Exam(self.book.exam, self.market)
+        self.pages = list(self.book.pages)  # the book's, then any that are added or planted
+        self.origins = ["book"] * len(self.pages)
+        self.reading: Reading | None = None  # the open page
+        self.readings: list[Reading] = []
+        self.curve: list[PageReport] = []
+        self.last_choice: Choice | None = None
+        self._record, self._exam_sealed = record, True
+        self._added: deque[int] = deque()
+        self.market.turn_page()
+        self.read_again()
+
+    @property
+    def done(self) -> bool:
+        return not (self.reading or self._added) and (self._only_noise or not self.shelf.unread)
+
+    def step(self, words: int | None = None) -> PageReport | None:
+        """Read this many words, stopping at the end of the page; by default, all the rest of it.
+
+        Gives the page's report if that finished it.
+        """
+        if words is not None and words < 1:
+            raise AgoraError(f"A step is at least one word, not {words}.")
+        if not (reading := self.reading or self._open_page()):
+            return None
+        start = len(reading.costs)
+        more = reading.words[start : None if words is None else start + words]
+        reading.costs += self.market.learn(more, reading.settlements).tolist()
+        return self._close_page(reading) if len(reading.costs) == len(reading.words) else None
+
+    def __iter__(self) -> Iterator[PageReport]:
+        """Read to the end, giving each page's report."""
+        while not self.done:
+            if report := self.step():
+                yield report
+
+    def finish(self, *, keep_learning: bool = False) -> Result:
+        """Read to the end, and sit the whole exam."""
+        deque(self, maxlen=0)
+        bits, words = self.exam.final_bits(keep_learning=keep_learning), self.exam.words
+        return Result(
+            words_read=self.market.words_read,
+            exam_words=words,
+            exam_bits=bits,
+            bits_per_word=bits / words,
+            deflate_bits_per_word=deflate_bits(as_bytes(self.exam.pages)) / words,
+            traders=self.market.census().traders,
+            noise_pages=len(self.shelf.noise),
+            curve=tuple(self.curve),
+        )
+
+    def add(self, text: Text) -> range:
+        """Have a text read as soon as the open page ends, whatever it tastes like. Gives its page numbers."""
+        if not (words := as_words(text)):
+            raise AgoraError("The text has no words in it.")
+        numbers = self._append(cut_pages(words, self.settings.page_words), "added")
+        self._added.extend(numbers)
+        return numbers
+
+    def plant_noise(self, pages: int = 5, letters: tuple[int, int] = (3, 9)) -> range:
+        """Put pages of random words among the unread ones. Gives their page numbers."""
+        first = self.origins.count("planted")
+        noise = [noise_page(seed, self.settings.page_words, letters) for seed in range(first, first + pages)]
+        numbers = self._append(noise, "planted")
+        self.shelf.unread.extend(numbers)
+        self._only_noise = False
+        return numbers
+
+    def read_again(self) -> None:
+        """Put all but the sealed and added pages back on the shelf. The market keeps what it has learned."""
+        sealed = set(self.book.sealed)
+        unread = [
+            page for page, origin in enumerate(self.origins) if origin != "added" and page not in sealed
+        ]
+        self.shelf, self._only_noise = Shelf(self.pages, unread, self.market), False
+
+    def statuses(self) -> list[str]:
+        """For each page: "unread", "reading", "read", "sealed" or "noise"."""
+        special = dict.fromkeys([*self.shelf.unread, *self._added], "unread")
+        special |= dict.fromkeys(self.shelf.noise, "noise") | dict.fromkeys(self.book.sealed, "sealed")
+        if self.reading:
+            special[self.reading.page] = "reading"
+        return [special.get(page, "read") for page in range(len(self.pages))]
+
+    def _append(self, pages: list[Page], origin: str) -> range:
+        self.pages += pages
+        self.origins += [origin] * len(pages)
+        return range(len(self.pages) - len(pages), len(self.pages))
+
+    def _open_page(self) -> Reading | None:
+        choice = None
+        if self._added:
+            page = self._added.popleft()
+            self._exam_sealed &= not self.exam.is_quoted_by(self.pages[page])
+        elif self.done or (choice := self.shelf.choose()) is None:
+            return None
+        else:
+            self.last_choice = choice
+            if choice.page is None:
+                self._only_noise = True
+                return None
+            page = choice.page
+        self.reading = Reading(page, self.pages[page], choice, Settlements() if self._record else None)
+        if self._record:
+            self.readings.append(self.reading)
+        return self.reading
+
+    def _close_page(self, reading: Reading) -> PageReport:
+        self.market.turn_page()
+        self.reading = None
+        census = self.market.census()
+        report = PageReport(
+            page=reading.page,
+            origin=self.origins[reading.page],
+            words_read=self.market.words_read,
+            page_bits_per_word=sum(reading.costs) / len(reading.costs),
+            exam_bits_per_word=self.exam.sit(),
+            traders=census.traders,
+            bytes=census.bytes,
+            analyst_stake=self.market.floor.analyst_stake,
+            exam_sealed=self._exam_sealed,
+        )
+        self.curve.append(report)
+        return report

@@ -1,0 +1,34 @@
+"""The words that a market has read, numbered in the order that it met them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import repeat
+
+NO_WORD = 0  # the number of every word not yet read, and of the edge of a page
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        self.words = [""]  # by number; it only ever grows
+        self._numbers: dict[str, int] = {}
+
+    def __len__(self) -> int:
+        """One more than the highest number, so that an array of this length has a place for each."""
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._numbers
+
+    def find(self, words: Iterable[str]) -> list[int]:
+        return list(map(self._numbers.get, words, repeat(NO_WORD)))
+
+    def enrol(self, words: Sequence[str]) -> list[int]:
+        """Like `find`, but new words get the next numbers."""
+        numbers = self.find(words)
+        for at in [at for at, number in enumerate(numbers) if not number]:
+            numbers[at] = self._numbers.setdefault(words[at], len(self.words))
+            if numbers[at] == len(self.words):
+                self.words.append(words[at])
+        return numbers
+
+    def spell(self, numbers: Iterable[int]) -> tuple[str, ...]:
+        return tuple(map(self.words.__getitem__, numbers))

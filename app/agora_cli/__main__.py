@@ -1,0 +1,5 @@
+import sys
+
+from agora_cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,66 @@
+"""Serve the essay to this machine alone, and open it in your browser.
+
+examples:
+  agora serve
+  agora serve --port 8080 --no-browser
+"""
+
+import argparse
+import errno
+import sys
+import threading
+import webbrowser
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from agora import AgoraError
+
+SITE = Path(__file__).with_name("site")
+
+
+class Files(SimpleHTTPRequestHandler):
+    # Browsers insist on these types, and some systems register other ones.
+    extensions_map = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}  # noqa: RUF012
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-cache")
+        super().end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Stay quiet: a line for each file would bury the address."""
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self, folder: Path, port: int, handler: type[Files] = Files) -> None:
+        super().__init__(("127.0.0.1", port), partial(handler, directory=str(folder)))
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser that leaves in the middle of a download is not an error."""
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    if not (SITE / "index.html").exists():
+        raise AgoraError("The site is not built yet. Run: python3 build.py")
+    try:
+        server = Server(SITE, arguments.port)
+    except (OSError, OverflowError) as error:
+        busy = isinstance(error, OSError) and error.errno == errno.EADDRINUSE
+        problem = "is already in use" if busy else f"cannot be used ({error})"
+        raise AgoraError(f"Port {arguments.port} {problem}. Choose another with --port.") from None
+    with server:
+        address = f"http://127.0.0.1:{server.server_port}/"
+        print(f"Agora is at {address} (Ctrl-C stops it)", flush=True)
+        if not arguments.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        server.serve_forever()

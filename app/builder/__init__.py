@@ -1,0 +1,11 @@
+"""What build.py calls: it fetches pinned packages, cuts the corpora and assembles the site."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CACHE = ROOT / ".cache"
+SITE = ROOT / "dist" / "site"
+
+
+class BuildError(Exception):
+    """A problem that the person building can fix, in words meant for them."""

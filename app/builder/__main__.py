@@ -1,0 +1,65 @@
+"""The commands of build.py, run inside .venv."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+
+from builder import ROOT, BuildError
+from builder.texts import build_corpora
+
+
+def python(*arguments: str) -> None:
+    """Run a module, and stop with its exit code if it fails."""
+    if code := subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT).returncode:
+        sys.exit(code)
+
+
+def site(_: list[str]) -> None:
+    build_corpora()
+
+
+def texts(_: list[str]) -> None:
+    build_corpora()
+
+
+def serve(arguments: list[str]) -> None:
+    site([])
+    python("agora_cli", "serve", *arguments)
+
+
+def test(arguments: list[str]) -> None:
+    site([])
+    if not arguments:
+        python("ruff", "check")
+        python("ruff", "format", "--check")
+        python("mypy")
+    python("pytest", *arguments)
+
+
+def bench(arguments: list[str]) -> None:
+    site([])
+    python("benchmarks", *arguments)
+
+
+def wheel(_: list[str]) -> None:
+    python("hatchling", "build", "--target", "wheel")
+
+
+def lock(arguments: list[str]) -> None:
+    """Pin the widest group, and hold the narrower ones to the same versions."""
+    pin = ["uv", "pip", "compile", "pyproject.toml", "--universal", "--python-version=3.11", "--quiet"]
+    pin += ["--no-header", "--no-annotate", *arguments]
+    held = "--constraints=requirements/bench.txt"
+    python(*pin, "--all-extras", "--group=bench", "-o", "requirements/bench.txt")
+    python(*pin, "--all-extras", "--group=test", "-o", "requirements/test.txt", held)
+    python(*pin, "--group=build", "-o", "requirements/build.txt", held)
+
+
+COMMANDS: list[Callable[[list[str]], None]] = [site, texts, serve, test, bench, wheel, lock]
+
+try:
+    {command.__name__: command for command in COMMANDS}[sys.argv[1]](sys.argv[2:])
+except BuildError as error:
+    sys.exit(f"build.py: {error}")
+except KeyboardInterrupt:
+    sys.exit(130)

@@ -1,0 +1,72 @@
+"""Run benchmarks, keep their reports in benchmarks/results, and rewrite docs/results.md from those."""
+
+import argparse
+import json
+import os
+import platform
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.report import Table
+from builder import ROOT
+
+RESULTS = Path(__file__).with_name("results")
+# Each is a module with `measure() -> Report`.
+BENCHMARKS = {
+    "market": "The classic market",
+    "reforms": "The reformed market",
+    "pond": "The pond",
+    "speed": "The market's speed",
+    "reform_speed": "The reformed market's speed",
+    "pond_speed": "The pond's speed",
+    "size": "Long texts and the command line",
+    "page": "The page",
+}
+
+
+def machine() -> str:
+    system = f"{platform.system()} on {platform.machine()}, {os.cpu_count()} cores"
+    return f"{system}, Python {platform.python_version()}, NumPy {np.__version__}"
+
+
+def markdown(table: Table) -> str:
+    rows = [table.columns, ["---"] * len(table.columns), *table.rows]
+    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return f"### {table.title}\n\n{table.method}\n\n{lines}\n"
+
+
+def results_page() -> str:
+    parts = [
+        "# Results\n",
+        "`python3 build.py bench` measures everything here and writes this page. Times are for the machine "
+        "named in each section; compare the ratios, which come from peers run beside Agora.\n",
+    ]
+    for name, title in BENCHMARKS.items():
+        if (path := RESULTS / f"{name}.json").exists():
+            report = json.loads(path.read_bytes())
+            parts += [f"## {title}\n", f"`python3 build.py bench {name}` ({report['machine']})\n"]
+            parts += [markdown(Table(**table)) for table in report["tables"]]
+    return "\n".join(parts)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="build.py bench", description=__doc__)
+    parser.add_argument(
+        "names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}; default: all"
+    )
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark called {unknown.pop()!r}")
+    for name in names:
+        report = import_module(f"benchmarks.{name}").measure()
+        print(*map(markdown, report.tables), sep="\n", flush=True)
+        saved = json.dumps({"machine": machine(), **asdict(report)}, indent=1, ensure_ascii=False)
+        (RESULTS / f"{name}.json").write_text(saved + "\n", "utf-8")
+        (ROOT / "docs/results.md").write_text(results_page(), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

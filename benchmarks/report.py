@@ -1,0 +1,65 @@
+"""What a benchmark hands back, and the tools for timing one."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    method: str  # a few sentences of Markdown: what was measured, and how
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Report:
+    tables: Sequence[Table]
+    data: dict[str, Any] = field(default_factory=dict)  # plain numbers, for the page's figures
+
+
+@dataclass(frozen=True)
+class Job:
+    seconds: float
+    peak_megabytes: float
+    output: str
+
+
+def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        work()
+        return time.perf_counter() - started
+
+    return statistics.median(once() for _ in range(repeats))
+
+
+# A child's peak memory starts from its parent's size, so jobs are started by a small go-between.
+_GO_BETWEEN = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+code = subprocess.call(sys.argv[2:])
+with open(sys.argv[1], "w") as file:
+    print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=file)
+sys.exit(code)
+"""
+
+
+def job(*command: str | os.PathLike[str]) -> Job:
+    """Run a command in a process of its own, for its wall time and peak memory."""
+    with tempfile.NamedTemporaryFile("r") as usage:
+        line = [sys.executable, "-S", "-c", _GO_BETWEEN, usage.name, *command]
+        output = subprocess.run(line, check=True, stdout=subprocess.PIPE, text=True).stdout
+        seconds, peak = map(float, usage.read().split())
+    return Job(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, output)
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "**missed**"
