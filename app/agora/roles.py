@@ -1,6 +1,7 @@
 """Role vectors: words that keep the same company end up pointing the same way."""
 
 import hashlib
+import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,6 +29,14 @@ def rotate(vectors: NDArray[np.int8], places: int) -> NDArray[np.int8]:
     return np.roll(vectors, places, axis=-1)
 
 
+def dot_products(left: Vectors, right: Vectors) -> Vectors:
+    """left @ right.T. The browser's NumPy has no BLAS, and there einsum is twice as quick."""
+    products: Vectors = (
+        np.einsum("ik,jk->ij", left, right) if sys.platform == "emscripten" else left @ right.T
+    )
+    return products
+
+
 class Roles:
     def __init__(self, vocabulary: Vocabulary, dimensions: int, window: int) -> None:
         self._vocabulary, self.dimensions, self.window = vocabulary, dimensions, window
@@ -47,13 +56,15 @@ class Roles:
         for k in range(1, self.window + 1):
             gains[k:] += rotate(ids[:-k], -k)
             gains[:-k] += rotate(ids[k:], +k)
-        # A word may be on the page many times. Its first appearance goes in at once, and the rest in turn.
-        words, first = np.unique(page, return_index=True)
-        self.vectors[words] += gains[first]
-        again = np.delete(np.arange(len(page)), first)
-        for word, gain in zip(page[again].tolist(), gains[again].astype(np.float32), strict=True):
-            self.vectors[word] += gain
-        self.total += gains.sum(axis=0, dtype=np.int32)
+        # A word may be on the page many times. Sorted, its gains lie together and are summed first.
+        order = np.argsort(page, kind="stable")
+        words, starts, times = np.unique(page[order], return_index=True, return_counts=True)
+        gains = gains[order]
+        sums = gains[starts].astype(np.float32)
+        for row in np.flatnonzero(times > 1).tolist():
+            gains[starts[row] : starts[row] + times[row]].sum(axis=0, dtype=np.float32, out=sums[row])
+        self.vectors[words] += sums
+        self.total += sums.sum(axis=0)
 
     def directions(self, words: Indices) -> Vectors:
         """Roles with the mean role removed, scaled to length GRID."""
@@ -68,7 +79,7 @@ class Roles:
 
         Ties go to the earlier in the pool. Places that cannot be filled with a positive cosine hold zeros.
         """
-        dots = self.directions(words) @ self.directions(pool).T  # (words, pool)
+        dots = dot_products(self.directions(words), self.directions(pool))  # (words, pool)
         dots[words[:, None] == pool] = 0
         rows = np.arange(len(words))
         found, cosines = np.zeros((len(words), count), np.intp), np.zeros((len(words), count))

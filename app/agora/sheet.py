@@ -48,13 +48,13 @@ class Sheet:
         self.stream = stream  # indices into `spellings`, 0 for a blank
         self.lengths = lengths  # words on each page
         self.starts = np.cumsum(lengths) - lengths  # where each page begins among the words
-        self.at = np.flatnonzero(stream)  # where each word is in the stream
+        self.at = np.flatnonzero(stream != 0)  # where each word is in the stream
 
     def pick(self, pages: Sequence[int]) -> "Sheet":
         """A sheet of only these pages."""
         rows, picked = np.array(pages, np.intp), copy(self)
         lengths = self.lengths[rows]
-        picked._lay_out(self.stream.take(spans(self.starts[rows] + rows, lengths + 1)), lengths)
+        picked._lay_out(self.stream[spans(self.starts[rows] + rows, lengths + 1)], lengths)
         return picked
 
     def page_means(self, bits: Floats) -> Floats:

@@ -1,10 +1,10 @@
 """A table from pairs of numbers to slots, quick for one key in Python and for many in NumPy."""
 
-from array import array
+from itertools import repeat
 
 import numpy as np
 
-from agora.arrays import Indices, Keys
+from agora.arrays import Indices, Keys, grown
 
 NOBODY = 0  # the slot of every key that is not in the table
 # The pair (owner, word) has the key owner * STRIDE + word. Being a large prime, STRIDE also scatters
@@ -14,7 +14,8 @@ _CROWDED = -1
 
 
 def pair(owners: Indices | int, words: Indices | int) -> Keys:
-    return np.asarray(owners, np.int64) * STRIDE + words
+    firsts: Keys = np.multiply(owners, STRIDE, dtype=np.int64)
+    return firsts + words
 
 
 class Slots:
@@ -27,7 +28,7 @@ class Slots:
     def __init__(self, keys: Keys | None = None) -> None:
         listed: list[int] = [] if keys is None else keys.tolist()
         self.slot_of = dict(zip(listed, range(1, len(listed) + 1), strict=True))
-        self._keys = array("q", [-1, *listed])
+        self._keys: Keys = np.full(1, -1, np.int64)  # by slot
         self._buckets: Indices = np.zeros(1, np.intp)
         self._bucketed = 1
 
@@ -35,37 +36,41 @@ class Slots:
         return len(self.slot_of)
 
     def add(self, key: int) -> int:
-        slot = self.slot_of[key] = len(self._keys)
-        self._keys.append(key)
+        """The slot of a new key. A hot loop may write this one line into `slot_of` itself."""
+        slot = self.slot_of[key] = len(self.slot_of) + 1
         return slot
 
     def pairs(self) -> tuple[Indices, Indices]:
         """The owner and the word of every slot. NOBODY's owner is -1."""
-        owners, words = np.divmod(np.frombuffer(self._keys, np.int64), STRIDE)
+        self._catch_up()
+        owners, words = np.divmod(self._keys[: self._bucketed], STRIDE)
         words[NOBODY] = 0
         return owners.astype(np.intp), words.astype(np.intp)
 
     def find(self, keys: Keys) -> Indices:
         """The slot of each key, or NOBODY."""
         self._catch_up()
-        slots = self._buckets.take(self._bucket(keys))
-        crowded = np.flatnonzero(slots == _CROWDED)
-        slots *= np.frombuffer(self._keys, np.int64).take(slots) == keys
-        get = self.slot_of.get
-        slots.put(crowded, [get(key, NOBODY) for key in keys.take(crowded).tolist()])
-        return slots
+        shape, keys = keys.shape, keys.ravel()
+        slots = self._buckets[self._bucket(keys)]
+        (crowded,) = (slots == _CROWDED).nonzero()
+        slots *= self._keys[slots] == keys
+        if len(crowded):
+            slots[crowded] = list(map(self.slot_of.get, keys[crowded].tolist(), repeat(NOBODY)))
+        return slots.reshape(shape)
 
     def _bucket(self, keys: Keys) -> Indices:
         return keys.astype(np.intp, copy=False) & (len(self._buckets) - 1)
 
     def _catch_up(self) -> None:
-        size = len(self._keys)
-        if self._bucketed == size:
+        size = len(self.slot_of) + 1
+        if not (fresh := size - self._bucketed):
             return
+        self._keys = grown(self._keys, size)
+        self._keys[self._bucketed : size] = np.fromiter(reversed(self.slot_of), np.int64, fresh)[::-1]
         if len(self._buckets) < 8 * size:
             self._buckets, self._bucketed = np.zeros(16 << size.bit_length(), np.intp), 1
         slots = np.arange(self._bucketed, size)
-        buckets = self._bucket(np.frombuffer(self._keys, np.int64)[slots])
+        buckets = self._bucket(self._keys[self._bucketed : size])
         taken = self._buckets[buckets] != NOBODY
         self._buckets[buckets] = slots
         self._buckets[buckets[taken | (self._buckets[buckets] != slots)]] = _CROWDED

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Mask, grown
-from agora.classic.equations import Number
+from agora.arrays import Floats, Indices, Mask, earlier, grown
+from agora.classic.equations import belief
 from agora.classic.maker import Maker
 from agora.classic.traders import Traders
 from agora.roles import Roles
 from agora.settings import Settings
-from agora.slots import NOBODY
-from agora.vocabulary import Vocabulary
+from agora.slots import NOBODY, pair
+from agora.vocabulary import NO_WORD, Vocabulary
 
 
 class Analyst:
@@ -25,15 +25,34 @@ class Analyst:
         self.has_advisers: Mask = np.zeros(1, bool)
         self.renewed_at: Floats = np.zeros(1)  # the word's count when its row was made
 
-    def belief(self, advice: Number, base: Number) -> Number:
-        """β_A = ½ · (similarity-weighted mean of the analogues' beliefs) + ½ · b₀"""
+    def beliefs(self, last: Indices, words: Indices, base: Floats, *, in_turn: bool = False) -> Floats:
+        """β_A = ½ · (similarity-weighted mean of the analogues' beliefs) + ½ · b₀, at many tables.
+
+        With `in_turn`, the tables are words about to be settled, and each sees the counts of those before it.
+        """
+        c, n, u = self._traders.evidence(
+            self.advisers.take(last, axis=0), words[:, None]
+        )  # (tables, analogues)
+        if in_turn:
+            self._count_ahead(last, words, c, n, u)
+        advice: Floats = np.einsum(
+            "ij,ij->i", self.weights.take(last, axis=0), belief(c, n, u, base[:, None])
+        )
         return advice + self._settings.analyst_caution * (base - advice)
 
-    def advice(self, last: Indices, words: Indices, base: Floats) -> Floats:
-        """At many tables, the similarity-weighted mean of the beliefs of the last word's analogues."""
-        beliefs = self._traders.beliefs(self.advisers.take(last, axis=0), words[:, None], base[:, None])
-        advice: Floats = np.einsum("ij,ij->i", self.weights.take(last, axis=0), beliefs)
-        return advice
+    def _count_ahead(self, last: Indices, words: Indices, c: Floats, n: Floats, u: Floats) -> None:
+        """A one-word trader counts whatever follows it, at any price, so its future is known in advance."""
+        present = np.zeros(len(self.analogues), bool)
+        present[last] = True
+        present[NO_WORD] = False
+        tables, places = present[self.analogues[last]].nonzero()
+        analogues = self.analogues[last[tables], places]
+        pairs = pair(last, words)
+        unseen = self._traders.evidence(self._traders.one_word_traders(last), words)[0] == 0
+        firsts = np.where(unseen & (earlier(pairs) == 0), last, NO_WORD)
+        c[tables, places] += earlier(pairs, pair(analogues, words[tables]), tables)
+        n[tables, places] += earlier(last, analogues, tables)
+        u[tables, places] += earlier(firsts, analogues, tables)
 
     def make_room(self, words: int) -> None:
         self.has_advisers = grown(self.has_advisers, words)

@@ -1,4 +1,8 @@
-"""Equations (1) to (4). Each is written once, for single numbers and for arrays alike."""
+"""The market's equations, each for single numbers and for arrays alike.
+
+Equation (2), the price, is two running sums down a family line: see `backing` and `pot` in
+settlement.py (one table at a time) and frozen.py (many at once).
+"""
 
 from typing import Any, TypeVar
 
@@ -14,14 +18,9 @@ def belief(count: Number, trades: Number, distinct: Number, base: Number) -> Num
     return (count - 0.5 * (count > 0.0) + 0.5 * distinct * base) / trades
 
 
-def stake_in(price: Number, pot: Number, belief: Number, stake: Number) -> tuple[Number, Number]:
-    """(2)  p(w) = (b₀(w) + Σ S_k β_k(w)) / (1 + Σ S_k), one bettor at a time.
-
-    The maker opens with its base rate as the price. Each stake then joins the pot and pulls the price
-    towards its own belief. Gives the new price and the new pot.
-    """
-    joined = pot + stake
-    return (price * pot + belief * stake) / joined, joined
+def blended(price: Number, belief: Number, stake: float) -> Number:
+    """p = (p_pot + A · β_A) / (1 + A): the price once the analyst has staked A times the pot."""
+    return (price + stake * belief) / (1.0 + stake)
 
 
 def cost(price: Any) -> Any:

@@ -49,12 +49,13 @@ class ClassicFloor:
             self.analyst.turn_page(np.array(page, np.intp))
 
     def price(self, sheet: Sheet) -> Floats:
-        stream = sheet.spellings.numbers().take(sheet.stream)
-        words = stream.take(sheet.at)
-        costs: Floats = cost(price_tables(self, stream, sheet.at, words)[0])
-        new = np.flatnonzero(words == NO_WORD)
-        costs[new] += sheet.spellings.measure(self.speller).take(sheet.stream.take(sheet.at.take(new)))
-        return costs
+        numbers = sheet.spellings.numbers()
+        stream = np.append(np.full(RECALLED, NO_WORD, np.intp), numbers[sheet.stream])
+        history = [stream[RECALLED - k : -k] for k in range(1, RECALLED + 1)]
+        prices, _ = price_tables(self, stream[RECALLED:], history)
+        spelling = sheet.spellings.measure(self.speller) * (numbers == NO_WORD)
+        costs: Floats = cost(prices) + spelling[sheet.stream]
+        return costs[sheet.at]
 
     def quote(self, context: Sequence[str]) -> Quote:
         prices, rounds = self._after(context, np.arange(len(self.vocabulary)))
@@ -99,8 +100,8 @@ class ClassicFloor:
 
     def _after(self, context: Sequence[str], words: Indices) -> tuple[Floats, list[Round]]:
         """Price several words at one and the same table."""
-        stream = np.array([NO_WORD, *self.vocabulary.find(context[-RECALLED:])], np.intp)
-        return price_tables(self, stream, np.full(len(words), len(stream), np.intp), words)
+        recalled = ([NO_WORD] * RECALLED + self.vocabulary.find(context[-RECALLED:]))[-RECALLED:]
+        return price_tables(self, words, [np.full(len(words), word, np.intp) for word in reversed(recalled)])
 
     def _went_by(self, bets: Round, context: Sequence[str]) -> Context:
         if bets.kind == "analyst" and self.analyst:

@@ -1,11 +1,12 @@
 """Frozen pricing: many tables at once, with learning off. Exams, tastes and odds all come through here."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from agora.arrays import Floats, Indices
-from agora.classic.equations import stake_in
+from agora.classic.equations import belief, blended
 from agora.classic.traders import view
 from agora.slots import NOBODY, pair
 
@@ -23,37 +24,44 @@ class Round(NamedTuple):
 
 
 def price_tables(
-    floor: "ClassicFloor", stream: Indices, at: Indices, words: Indices
+    floor: "ClassicFloor", words: Indices, history: Sequence[Indices]
 ) -> tuple[Floats, list[Round]]:
-    """The price of `words[i]` after `stream[:at[i]]`, before any spelling, and the bets behind them."""
+    """The price of each word before any spelling, and the bets behind it.
+
+    `history[k]` holds, for each table, the word k + 1 places back.
+    """
     settings, traders, analyst = floor.settings, floor.traders, floor.analyst
     base = floor.maker.quote(words)
-    prices, pots = base.copy(), np.full(len(words), settings.maker_stake)
-    rounds = [Round("maker", 0, pots.copy(), base)]
+    backing, pot = settings.maker_stake * base, np.full(len(words), settings.maker_stake)
+    rounds = [Round("maker", 0, pot[:1].copy(), base)]
     thin = np.ones(len(words), bool)
 
-    # Go down all the family lines together. Fewer tables have a trader at each depth.
-    tables, active, stakes = np.arange(len(words)), np.full(len(words), NOBODY, np.intp), np.ones(len(words))
-    for depth in range(1, settings.depth + 1):
-        active = traders.family.find(pair(active, stream.take(at.take(tables) - depth)))
-        seated = np.flatnonzero(active != NOBODY)
-        if not len(seated):
+    # Go down all the family lines together. Most tables have a one-word trader, and NOBODY stakes
+    # nothing, so the first round is played at every table. Later ones keep only the tables with a trader.
+    tables: Indices | slice = slice(None)
+    stakes = np.ones(len(words))
+    for depth, older in enumerate(history[: settings.depth], 1):
+        if depth == 1:
+            active = traders.one_word_traders(older)
+            present = active != NOBODY
+        else:
+            children = traders.family.find(pair(active, older[tables]))
+            (seated,) = ((children != NOBODY) & (active != NOBODY)).nonzero()
+            tables = seated if isinstance(tables, slice) else tables[seated]
+            active, stakes, present = children[seated], stakes[seated], np.ones(len(seated), bool)
+        if not present.any():
             break
-        tables, active = tables.take(seated), active.take(seated)
-        stakes = stakes.take(seated) * view(traders.trust).take(active)
-        beliefs = traders.beliefs(active, words.take(tables), base.take(tables))
-        prices[tables], pots[tables] = stake_in(prices.take(tables), pots.take(tables), beliefs, stakes)
+        stakes = stakes * view(traders.trust)[active]
+        beliefs = belief(*traders.evidence(active, words[tables]), base[tables])
+        backing[tables] += stakes * beliefs
+        pot[tables] += stakes
         rounds.append(Round("trader", depth, stakes, beliefs))
         if depth == settings.thin_depth + 1:
-            thin[tables] = False
+            thin[tables] = ~present
+    prices = backing / pot  # (2)
 
-    if analyst:
-        last = stream.take(at - 1)
-        tables = np.flatnonzero(thin & analyst.has_advisers.take(last))
-        if len(tables):
-            last, base, pots = last.take(tables), base.take(tables), pots.take(tables)
-            beliefs = analyst.belief(analyst.advice(last, words.take(tables), base), base)
-            stakes = analyst.stake * pots
-            prices[tables], _ = stake_in(prices.take(tables), pots, beliefs, stakes)
-            rounds.append(Round("analyst", 0, stakes, beliefs))
+    if analyst and len(tables := (thin & analyst.has_advisers[history[0]]).nonzero()[0]):
+        beliefs = analyst.beliefs(history[0][tables], words[tables], base[tables])
+        prices[tables] = blended(prices[tables], beliefs, analyst.stake)
+        rounds.append(Round("analyst", 0, analyst.stake * pot[tables], beliefs))
     return prices, rounds

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, grown
+from agora.arrays import Floats, Indices, earlier, grown
 
 _LETTERS = dict.fromkeys(range(ord("a"), ord("z") + 1))
 
@@ -43,16 +43,17 @@ class Maker:
         self.distinct = 0  # V
 
     def quote(self, words: Indices) -> Floats:
-        return base_rate(self.counts.take(words), self.read, self.distinct)
+        return base_rate(self.counts[words], self.read, self.distinct)
 
     def count(self, words: Indices) -> tuple[Floats, Floats, Floats]:
         """Count some words in turn. Gives C(w), N and V as they stood just before each."""
         self.counts = grown(self.counts, int(words.max()) + 1)
-        order, turns = np.argsort(words, kind="stable"), np.arange(len(words))
-        counts = self.counts[words]
-        counts[order] += turns - np.searchsorted(words[order], words[order])  # earlier turns of the same word
+        counts = self.counts[words] + earlier(words)
         new = counts == 0
-        read, distinct = turns.astype(float) + self.read, np.cumsum(new, dtype=float) - new + self.distinct
+        read, distinct = (
+            np.arange(len(words), dtype=float) + self.read,
+            np.cumsum(new, dtype=float) - new + self.distinct,
+        )
         np.add.at(self.counts, words, 1.0)
         self.read += len(words)
         self.distinct += int(new.sum())

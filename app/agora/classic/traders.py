@@ -1,14 +1,16 @@
 """The traders' books: who exists, whom they descend from, and what they have counted."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from agora.arrays import Floats, Indices, Mask
-from agora.classic.equations import belief
 from agora.records import Census
 from agora.slots import NOBODY, STRIDE, Slots, pair
+
+_ONE = array("d", [1])
 
 
 def view(column: "array[float]") -> Floats:
@@ -34,13 +36,20 @@ class Traders:
         self.followers = Slots()  # keyed by a trader and a word that followed its context
         self.counts = array("d", [0])  # c(w), by slot of `followers`
 
-    def open(self, key: int, word: int, trust: float) -> None:
-        """Birth: a trader who holds the surprising word once."""
-        self.followers.add(self.family.add(key) * STRIDE + word)
-        self.counts.append(1.0)
-        self.trust.append(trust)
-        self.trades.append(1.0)
-        self.distinct.append(1.0)
+    @contextmanager
+    def room_for(self, traders: int, counts: int, trust: float) -> Iterator[None]:
+        """Lay out blank rows, so that a birth or a first count needs only a slot.
+
+        A newborn holds one word once, and a new count is 1.
+        """
+        self.trust += array("d", [trust]) * traders
+        self.trades += _ONE * traders
+        self.distinct += _ONE * traders
+        self.counts += _ONE * counts
+        yield
+        for rows in self.trust, self.trades, self.distinct:
+            del rows[len(self.family) + 1 :]
+        del self.counts[len(self.followers) + 1 :]
 
     def line(self, context: Sequence[int]) -> list[int]:
         """The traders whose contexts are suffixes of this one, shallowest first."""
@@ -56,11 +65,8 @@ class Traders:
 
     def evidence(self, traders: Indices, words: Indices) -> tuple[Floats, Floats, Floats]:
         """c(w), n and u for each trader and word."""
-        counts = view(self.counts).take(self.followers.find(pair(traders, words)))
-        return counts, view(self.trades).take(traders), view(self.distinct).take(traders)
-
-    def beliefs(self, traders: Indices, words: Indices, base: Floats) -> Floats:
-        return belief(*self.evidence(traders, words), base)
+        counts = view(self.counts)[self.followers.find(pair(traders, words))]
+        return counts, view(self.trades)[traders], view(self.distinct)[traders]
 
     def keep(self, survivors: Mask, counts: Floats) -> None:
         """Rewrite the books with only these traders, and these counts. Slots change."""
