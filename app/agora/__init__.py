@@ -4,7 +4,8 @@ from agora.corpora import catalogue, corpus
 from agora.errors import AgoraError
 from agora.market import Market
 from agora.run import Run
+from agora.saved import load, save
 from agora.settings import Settings
 from agora.text import join, words
 
-__all__ = ["AgoraError", "Market", "Run", "Settings", "catalogue", "corpus", "join", "words"]
+__all__ = ["AgoraError", "Market", "Run", "Settings", "catalogue", "corpus", "join", "load", "save", "words"]

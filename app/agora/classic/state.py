@@ -1,13 +1,15 @@
 """A classic floor as plain arrays, and back."""
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.classic.traders import column, view
-from agora.slots import Slots, pair
+from agora.checks import MOST, State, checked, require
+from agora.classic.analyst import Analyst
+from agora.classic.traders import Traders, column, view
+from agora.settings import Settings
+from agora.slots import NOBODY, Slots, pair
 
 if TYPE_CHECKING:
     from agora.classic.floor import ClassicFloor
@@ -34,22 +36,51 @@ def state_of(floor: "ClassicFloor") -> dict[str, NDArray[Any]]:
     return state
 
 
-def restore(floor: "ClassicFloor", state: Mapping[str, NDArray[Any]]) -> None:
-    maker, traders = floor.maker, floor.traders
-    maker.counts = state["maker"].astype(float)
-    maker.read, maker.distinct = int(maker.counts.sum()), len(maker.counts) - 1
-    traders.family, traders.followers = Slots(pair(*state["family"])), Slots(pair(*state["followers"]))
-    traders.trust = column(np.append(0.0, state["trust"]))
-    traders.counts = column(np.append(0.0, state["counts"]))
+def restore(floor: "ClassicFloor", state: State) -> None:
+    """Take over a state, checking all that pricing and learning will rely on."""
+    maker, words = floor.maker, len(floor.vocabulary)
+    maker.counts = checked(state, "maker", np.float64, (words,), 0, MOST)
+    require(maker.counts[0] == 0 and (maker.counts[1:] >= 1).all(), "a count for each word")
+    maker.read, maker.distinct = int(maker.counts.sum()), words - 1
+    _restore_traders(floor.traders, state, floor.settings, words)
+    if floor.analyst:
+        _restore_analyst(floor.analyst, floor.traders, state, floor.settings, words)
+
+
+def _restore_traders(traders: Traders, state: State, settings: Settings, words: int) -> None:
+    trust = checked(state, "trust", np.float64, (None,), settings.min_trust, settings.max_trust)
+    counts = checked(state, "counts", np.float64, (None,), 1, MOST)
+    highest = max(len(trust), words - 1)
+    parents, older = checked(state, "family", np.intp, (2, len(trust)), 0, highest)
+    owners, followers = checked(state, "followers", np.intp, (2, len(counts)), 1, highest)
+    require(((older > 0) & (older < words)).all() and (followers < words).all(), "known words")
+    require((parents <= np.arange(len(trust))).all(), "parents before their children")
+    require(
+        np.count_nonzero(np.bincount(owners)) == len(trust) == owners.max(initial=0), "counts for each trader"
+    )
+    parent_of, ancestors = np.append(NOBODY, parents), np.arange(len(trust) + 1)
+    for _ in range(settings.depth):
+        ancestors = parent_of[ancestors]
+    require(not ancestors.any(), "no trader below the greatest depth")
+
+    traders.family, traders.followers = Slots(pair(parents, older)), Slots(pair(owners, followers))
+    require((len(traders.family), len(traders.followers)) == (len(trust), len(counts)), "no entry twice")
+    traders.trust, traders.counts = column(np.append(0.0, trust)), column(np.append(0.0, counts))
     traders.total_up()
-    if analyst := floor.analyst:
-        analyst.stake = float(state["analyst_stake"])
-        analyst.roles.restore(state["roles"].astype(np.float32))
-        analyst.commonest = state["commonest"].astype(np.intp)
-        analyst.analogues = state["analogues"].astype(np.intp)
-        analyst.weights, analyst.renewed_at = (
-            state["weights"].astype(float),
-            state["renewed_at"].astype(float),
-        )
-        analyst.advisers = traders.one_word_traders(analyst.analogues)
-        analyst.has_advisers = np.count_nonzero(analyst.advisers, axis=1) > 0
+
+
+def _restore_analyst(
+    analyst: Analyst, traders: Traders, state: State, settings: Settings, words: int
+) -> None:
+    bounds, rows = (settings.min_analyst_stake, settings.max_analyst_stake), (words, settings.analogues)
+    analyst.stake = float(checked(state, "analyst_stake", np.float64, (), *bounds))
+    roles = checked(state, "roles", np.float32, (None, settings.role_dimensions), -MOST, MOST)
+    require(1 <= len(roles) <= words, "roles for known words only")
+    analyst.roles.restore(roles)
+    analyst.commonest = checked(state, "commonest", np.intp, (None,), 1, len(roles) - 1)
+    analyst.analogues = checked(state, "analogues", np.intp, rows, 0, len(roles) - 1)
+    analyst.weights = checked(state, "weights", np.float64, rows, 0, 1)
+    analyst.renewed_at = checked(state, "renewed_at", np.float64, (words,), 0, MOST)
+    analyst.advisers = traders.one_word_traders(analyst.analogues)
+    analyst.has_advisers = np.count_nonzero(analyst.advisers, axis=1) > 0
+    require(np.allclose(analyst.weights.sum(axis=1), analyst.has_advisers), "weights that add up to 1")

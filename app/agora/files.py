@@ -1,0 +1,116 @@
+"""From the bytes of a file to its text. The page and the command line both come through here."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from agora.errors import AgoraError
+
+FilePath = str | os.PathLike[str]
+MEGABYTE = 1_000_000
+LARGEST_TEXT = 128 * MEGABYTE
+# Left to choose among all code pages, the detector takes some English and French for Baltic or Czech.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+MOST_MESS = 0.5  # the detector's default, 0.2, refuses ordinary texts with many symbols or soft hyphens
+
+_EXPORT = "Open it, choose Save As or Export, and pick plain text (.txt)."
+_UNPACK = "Unpack it, and use the text files inside."
+_KINDS = {
+    "pdf": ("a PDF", "Copy its text into a .txt file, or convert it with pdftotext."),
+    "ps": ("a PostScript file", "Convert it with ps2ascii."),
+    "epub": ("an EPUB book", "Get its plain-text edition, or convert it with Calibre."),
+    "rtf": ("a rich-text (RTF) document", _EXPORT),
+    "odt": ("an OpenDocument file", _EXPORT),
+    **dict.fromkeys(["doc", "docx"], ("a Word document", _EXPORT)),
+    **dict.fromkeys(["zip", "tar", "gz", "bz2", "xz", "7z", "rar", "zst"], ("an archive", _UNPACK)),
+    "image": ("an image", "If it shows text, put it through OCR and use the .txt file that comes out."),
+}
+_PRINTABLE_KINDS = ("pdf", "ps", "rtf")
+
+_GUTENBERG_START = re.compile(
+    r"^[* \t]{0,20}(?:START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*+|END\W?THE SMALL PRINT.*)",
+    re.I | re.M,
+)
+_GUTENBERG_END = re.compile(r"^[* \t]{0,20}END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.I | re.M)
+
+
+def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> str:
+    """The text in a file's bytes, with plain line ends and no Project Gutenberg licence.
+
+    >>> decode("Déjà vu\\r\\n".encode("utf-16"))
+    'Déjà vu\\n'
+    """
+    check_size(len(data), name, limit)
+    _refuse_other_formats(data, name)
+    from charset_normalizer import from_bytes  # the page fetches it only when a file is opened
+
+    match = from_bytes(data, threshold=MOST_MESS, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise AgoraError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it again as UTF-8."
+        )
+    return strip_gutenberg(str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def strip_gutenberg(text: str) -> str:
+    """The book inside a Project Gutenberg download. Any other text comes back unchanged.
+
+    >>> strip_gutenberg("Licence\\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\\nCall me Ishmael.")
+    '\\nCall me Ishmael.'
+    """
+    if start := _GUTENBERG_START.search(text):
+        text = text[start.end() :]
+    return text[: end.start()] if (end := _GUTENBERG_END.search(text)) else text
+
+
+def check_size(size: int, name: str, limit: int) -> None:
+    """Refuse more than `limit` bytes. Call it before reading them."""
+    if size > limit:
+        raise AgoraError(f"{name} is over the limit of {limit / MEGABYTE:,g} MB. Use a part of it.")
+
+
+def read_bytes(path: FilePath, limit: int) -> bytes:
+    with reporting("read", path), Path(path).open("rb") as file:
+        check_size(Path(path).stat().st_size, str(path), limit)
+        data = file.read(limit + 1)  # a pipe or a device does not know its size
+    check_size(len(data), str(path), limit)
+    return data
+
+
+def write_bytes(path: FilePath, data: bytes) -> None:
+    """Write a file whole or not at all: a crash or a full disk leaves the old one as it was."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".agora-{os.urandom(6).hex()}.part")
+    with reporting("write", path):
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def reporting(verb: str, path: FilePath) -> Iterator[None]:
+    """Put the system's complaints about a file in a user's terms."""
+    try:
+        yield
+    except OSError as error:
+        raise AgoraError(f"Cannot {verb} {path}: {error.strerror or error}.") from None
+
+
+def _refuse_other_formats(data: bytes, name: str) -> None:
+    from filetype import guess
+
+    # Some signatures are ordinary letters ("BM", "GIF"), so most count only in a file that has a zero byte.
+    if (kind := guess(data)) and (kind.extension in _PRINTABLE_KINDS or b"\0" in data[:4096]):
+        other = f"a file of type {kind.extension.upper()}", "Use a plain-text (.txt) file."
+        what, remedy = _KINDS.get(kind.extension) or _KINDS.get(kind.mime.split("/")[0], other)
+        raise AgoraError(f"{name} is {what}, and Agora reads only plain text. {remedy}")

@@ -1,0 +1,127 @@
+"""Saved markets: a ZIP archive of one JSON file and the floor's arrays. docs/files.md has the format."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict
+from tokenize import TokenError
+from typing import Any
+
+import numpy as np
+
+from agora import files
+from agora.checks import MOST, State, require, typed
+from agora.errors import AgoraError
+from agora.market import Market
+from agora.records import Census, Liquidation, Sleep
+from agora.settings import Settings
+
+FORMAT, VERSION = "agora market", 1
+HEADER = "market.json"
+SUFFIX = ".agora"
+LARGEST_MARKET = 8000 * files.MEGABYTE  # unpacked
+
+# What zipfile, json, NumPy and our own checks raise when they are given nonsense.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, TokenError),
+    *(ValueError, TypeError, LookupError, ArithmeticError, MemoryError),
+)
+
+
+def save(market: Market, path: files.FilePath) -> None:
+    """Write a market to a file, whole or not at all. The file holds words and phrases that it has read."""
+    files.write_bytes(path, to_bytes(market))
+
+
+def load(path: files.FilePath) -> Market:
+    """A saved market, ready to go on exactly as if it had never stopped."""
+    return from_bytes(files.read_bytes(path, LARGEST_MARKET), str(path))
+
+
+def to_bytes(market: Market) -> bytes:
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "settings": asdict(market.settings),
+        "words_read": market.words_read,
+        "open_page": market.open_page,
+        "sleeps": list(map(asdict, market.sleeps)),
+        "vocabulary": market.vocabulary.words[1:],
+    }
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open(HEADER, "w") as member:
+            member.write(json.dumps(header).encode())
+        for name, array in market.floor.state().items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+    return packed.getvalue()
+
+
+def from_bytes(data: bytes, name: str = "The file", limit: int = LARGEST_MARKET) -> Market:
+    """The market in a file's bytes, unless it is foreign, newer, damaged or over `limit` bytes unpacked."""
+    if not is_market(data):
+        raise AgoraError(f"{name} is not a saved Agora market.")
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+            if unpacked > limit:
+                problem = f"unpacks to more than the limit of {limit / files.MEGABYTE:,g} MB"
+            elif (header := json.loads(archive.read(HEADER)))["format"] != FORMAT:
+                problem = "is not a saved Agora market"
+            elif (version := typed(header["version"], int)) > VERSION:
+                problem = f"was saved by a newer Agora (format {version}). Update Agora to open it"
+            else:
+                return _market(header, _arrays(archive))
+    except _DAMAGE as error:
+        problem = f"is damaged or cut short, so it was not loaded ({str(error).rstrip('.')})"
+    raise AgoraError(f"{name} {problem}.")
+
+
+def is_market(data: bytes) -> bool:
+    """Whether a file starts as a saved market does. A ZIP archive names its first member at byte 30."""
+    return data.startswith(b"PK\x03\x04") and data.startswith(HEADER.encode(), 30)
+
+
+def _arrays(archive: zipfile.ZipFile) -> State:
+    """Each member is read whole before NumPy sees it, since that is when its checksum is tested."""
+    arrays = {
+        name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
+        for name in archive.namelist()
+        if name != HEADER
+    }
+    require(all(array.dtype.kind in "biuf" for array in arrays.values()), "only numbers in arrays")
+    return arrays
+
+
+def _market(header: dict[str, Any], arrays: State) -> Market:
+    market = Market(Settings().changed(**header["settings"]))
+    words = typed(header["vocabulary"], list)
+    "".join(words).encode()  # refuses whatever is not text
+    market.vocabulary.enrol(words)
+    require(all(words) and len(market.vocabulary) == len(words) + 1, "each word once")
+    market.words_read = typed(header["words_read"], int)
+    require(len(words) <= market.words_read <= (MOST if words else 0), "every word to have been read")
+    market.open_page = [typed(number, int) for number in header["open_page"]]
+    require(all(0 < number <= len(words) for number in market.open_page), "known words on the open page")
+    market.sleeps = list(map(_sleep, header["sleeps"]))
+    market.floor.restore(arrays)
+    return market
+
+
+def _sleep(sleep: dict[str, Any]) -> Sleep:
+    def counts(name: str) -> dict[str, int]:
+        return {key: typed(count, int) for key, count in typed(sleep[name], dict).items()}
+
+    examples = tuple(
+        Liquidation(
+            tuple(typed(word, str) for word in each["context"]),
+            typed(each["trades"], int),
+            float(each["trust"]),
+            typed(each["reason"], str),
+        )
+        for each in sleep["examples"]
+    )
+    before, after = Census(**counts("before")), Census(**counts("after"))
+    return Sleep(typed(sleep["words_read"], int), before, after, counts("reasons"), examples)
