@@ -6,6 +6,19 @@ from agora.market import Market
 from agora.run import Run
 from agora.saved import load, save
 from agora.settings import Settings
+from agora.sources import read_text
 from agora.text import join, words
 
-__all__ = ["AgoraError", "Market", "Run", "Settings", "catalogue", "corpus", "join", "load", "save", "words"]
+__all__ = [
+    "AgoraError",
+    "Market",
+    "Run",
+    "Settings",
+    "catalogue",
+    "corpus",
+    "join",
+    "load",
+    "read_text",
+    "save",
+    "words",
+]

@@ -74,17 +74,21 @@ def check_size(size: int, name: str, limit: int) -> None:
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
     with reporting("read", path), Path(path).open("rb") as file:
-        check_size(Path(path).stat().st_size, str(path), limit)
-        data = file.read(limit + 1)  # a pipe or a device does not know its size
+        size = os.fstat(file.fileno()).st_size  # 0 for a pipe or a device
+        check_size(size, str(path), limit)
+        data = file.read(size or limit + 1)
     check_size(len(data), str(path), limit)
     return data
 
 
 def write_bytes(path: FilePath, data: bytes) -> None:
     """Write a file whole or not at all: a crash or a full disk leaves the old one as it was."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".agora-{os.urandom(6).hex()}.part")
     with reporting("write", path):
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # a pipe or a device must not be replaced
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".agora-{os.urandom(6).hex()}.part")
         try:
             with draft.open("xb") as file:
                 if target.exists():

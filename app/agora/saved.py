@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from tokenize import TokenError
 from typing import Any
@@ -11,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from agora import files
+from agora.bookmark import Bookmark
 from agora.checks import MOST, State, require, typed
 from agora.errors import AgoraError
 from agora.market import Market
@@ -24,14 +27,14 @@ LARGEST_MARKET = 8000 * files.MEGABYTE  # unpacked
 
 # What zipfile, json, NumPy and our own checks raise when they are given nonsense.
 _DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, TokenError),
+    *(zlib.error, EOFError, OSError, RuntimeError, SyntaxError, TokenError),
     *(ValueError, TypeError, LookupError, ArithmeticError, MemoryError),
 )
 
 
-def save(market: Market, path: files.FilePath) -> None:
+def save(market: Market, path: files.FilePath, bookmark: Bookmark | None = None) -> None:
     """Write a market to a file, whole or not at all. The file holds words and phrases that it has read."""
-    files.write_bytes(path, to_bytes(market))
+    files.write_bytes(path, to_bytes(market, bookmark))
 
 
 def load(path: files.FilePath) -> Market:
@@ -39,7 +42,13 @@ def load(path: files.FilePath) -> Market:
     return from_bytes(files.read_bytes(path, LARGEST_MARKET), str(path))
 
 
-def to_bytes(market: Market) -> bytes:
+def load_bookmark(path: files.FilePath) -> Bookmark | None:
+    """The bookmark that was saved with a market, if there is one."""
+    with _opened(files.read_bytes(path, LARGEST_MARKET), str(path), LARGEST_MARKET) as (header, _):
+        return Bookmark.from_json(header["bookmark"]) if header.get("bookmark") else None
+
+
+def to_bytes(market: Market, bookmark: Bookmark | None = None) -> bytes:
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -47,6 +56,7 @@ def to_bytes(market: Market) -> bytes:
         "words_read": market.words_read,
         "open_page": market.open_page,
         "sleeps": list(map(asdict, market.sleeps)),
+        "bookmark": asdict(bookmark) if bookmark else None,
         "vocabulary": market.vocabulary.words[1:],
     }
     packed = io.BytesIO()
@@ -61,27 +71,36 @@ def to_bytes(market: Market) -> bytes:
 
 def from_bytes(data: bytes, name: str = "The file", limit: int = LARGEST_MARKET) -> Market:
     """The market in a file's bytes, unless it is foreign, newer, damaged or over `limit` bytes unpacked."""
+    with _opened(data, name, limit) as (header, archive):
+        return _market(header, _arrays(archive))
+
+
+def is_market(data: bytes) -> bool:
+    """Whether a file starts as a saved market does. A ZIP archive names its first member at byte 30."""
+    return data.startswith(b"PK\x03\x04") and data.startswith(HEADER.encode(), 30)
+
+
+@contextmanager
+def _opened(data: bytes, name: str, limit: int) -> Iterator[tuple[dict[str, Any], zipfile.ZipFile]]:
+    """The header and the archive. Whatever goes wrong in making sense of them becomes a refusal."""
     if not is_market(data):
         raise AgoraError(f"{name} is not a saved Agora market.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-            if unpacked > limit:
+            if sum(member.file_size for member in archive.infolist()) > limit:
                 problem = f"unpacks to more than the limit of {limit / files.MEGABYTE:,g} MB"
             elif (header := json.loads(archive.read(HEADER)))["format"] != FORMAT:
                 problem = "is not a saved Agora market"
             elif (version := typed(header["version"], int)) > VERSION:
                 problem = f"was saved by a newer Agora (format {version}). Update Agora to open it"
             else:
-                return _market(header, _arrays(archive))
+                yield header, archive
+                return
+    except zipfile.BadZipFile:
+        problem = "is damaged or cut short, so it was not loaded"
     except _DAMAGE as error:
-        problem = f"is damaged or cut short, so it was not loaded ({str(error).rstrip('.')})"
+        problem = f"is damaged, so it was not loaded ({str(error).rstrip('.'):.200})"
     raise AgoraError(f"{name} {problem}.")
-
-
-def is_market(data: bytes) -> bool:
-    """Whether a file starts as a saved market does. A ZIP archive names its first member at byte 30."""
-    return data.startswith(b"PK\x03\x04") and data.startswith(HEADER.encode(), 30)
 
 
 def _arrays(archive: zipfile.ZipFile) -> State:

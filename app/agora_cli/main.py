@@ -5,46 +5,79 @@ so that `agora --help` does not wait for NumPy.
 """
 
 import argparse
+import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
 COMMANDS = {
     "read": "learn a text and sit the exam",
+    "score": "price files with a saved market",
+    "write": "let a saved market write",
+    "next": "show a saved market's odds on the next word",
+    "similar": "list the words that a saved market finds alike",
+    "crawl": "let curiosity loose on a website",
     "prove": "turn the exam into real bytes, and decode them again",
     "pond": "learn characters with a reservoir and its library",
     "serve": "open the essay in your browser",
 }
+EXAMPLES = """examples:
+  agora read shakespeare --save bard.agora
+  agora next bard.agora "my good"
+  agora read --help"""
+# A shell reports death by a signal as 128 plus its number. argparse uses 2 for bad usage.
+REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="agora",
         description="A market of word-betting traders that learns from books.",
-        epilog="Try: agora read shakespeare",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
-        )
+        command = commands.add_parser(name, help=summary, formatter_class=parser.formatter_class)
         if argv[:1] == [name]:
             module = import_module(f"agora_cli.{name}")
             command.description = module.__doc__
             module.add_arguments(command)
             command.set_defaults(run=module.run)
+            return command.parse_intermixed_args(argv[1:])
     return parser.parse_args(argv)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parse(list(sys.argv[1:] if argv is None else argv))
+def run(arguments: argparse.Namespace) -> int:
     from agora.errors import AgoraError
+    from agora_cli.output import note
 
     try:
         arguments.run(arguments)
     except AgoraError as error:
-        print(f"agora: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
+        note(f"agora: {error}")
+        return REFUSED
+    except MemoryError:
+        note("agora: Out of memory. Use less text, or --no-analyst.")
+        return REFUSED
     return 0
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for terminals that lack a character
+    try:
+        try:
+            return run(parse(list(sys.argv[1:] if argv is None else argv)))
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Python flushes again as it exits, and would complain a second time.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        print(f"agora: {error}", file=sys.stderr)
+        return REFUSED

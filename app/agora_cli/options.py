@@ -1,11 +1,16 @@
 """Options that several commands share."""
 
 import argparse
+import sys
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
-import agora
-from agora import AgoraError, Settings
+from agora import AgoraError, Market, Settings, catalogue, files, saved
+from agora.sources import read_texts
+from agora_cli import output
+
+STANDARD_INPUT = "-"
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +31,8 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def settings(arguments: argparse.Namespace) -> Settings:
+def settings(arguments: argparse.Namespace, start: Settings | None = None) -> Settings:
+    """The default settings, or those of `start`, with the changes that the options ask for."""
     changes: dict[str, object] = {
         name: value for name, _, value in (each.partition("=") for each in arguments.set)
     }
@@ -36,18 +42,40 @@ def settings(arguments: argparse.Namespace) -> Settings:
         changes["order"] = arguments.order
     if arguments.no_analyst:
         changes["analyst"] = False
-    return Settings().changed(**changes)
+    return (start or Settings()).changed(**changes)
 
 
-def source_text(source: str) -> str:
-    """The text of a built-in corpus or of a file."""
-    if source in agora.catalogue():
-        return agora.corpus(source)
-    try:
-        return Path(source).read_text("utf-8-sig")
-    except FileNotFoundError:
-        raise AgoraError(
-            f"{source!r} is neither a file nor a corpus ({', '.join(agora.catalogue())})."
-        ) from None
-    except (OSError, UnicodeError) as error:
-        raise AgoraError(f"Cannot read {source!r}: {error}") from None
+def add_market(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("market", metavar="MARKET", help="a market saved by --save or by the essay")
+
+
+def market(name: str) -> Market:
+    with files.reporting("read", name):
+        if not Path(name).exists():
+            raise AgoraError(f"There is no file {name!r}. Make a market with: agora read SOURCE --save FILE")
+    with output.waiting("Loading"):
+        return saved.load(name)
+
+
+def add_sources(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="*",
+        metavar="SOURCE",
+        help="text files, folders, corpus names, or - for standard input",
+    )
+
+
+def source_texts(sources: Sequence[str]) -> dict[str, str]:
+    """Texts by name, with standard input last. No source at all also means standard input."""
+    if not sources and sys.stdin.isatty():
+        raise AgoraError(f"Name a file, a folder or a corpus ({', '.join(catalogue())}), or pipe a text in.")
+    texts = read_texts(source for source in sources if source != STANDARD_INPUT)
+    if STANDARD_INPUT in sources or not sources:
+        texts[STANDARD_INPUT] = files.decode(sys.stdin.buffer.read(files.LARGEST_TEXT + 1), "Standard input")
+    return texts
+
+
+def source_text(*sources: str) -> str:
+    """The texts of files, folders, corpora or standard input, end to end."""
+    return "\n\n".join(source_texts(sources).values())

@@ -1,59 +1,119 @@
 """Learn a text page by page, and price its sealed pages against deflate.
 
 examples:
-  agora read shakespeare
-  agora read my-novel.txt --order page --json
-  agora read alice --exam letter.txt --set theta=6
+  agora read shakespeare --save bard.agora
+  agora read letters/ diary.txt --order page --curve curve.csv
+  agora read sequel.txt --load bard.agora --save bard.agora
+  agora read alice --exam letter.txt --set theta=6 --json
+  gunzip -c novel.txt.gz | agora read -
 """
 
 import argparse
-import json
+import csv
+import io
 import time
-from dataclasses import asdict
-
-from rich.console import Console
-from rich.progress import track
+from collections.abc import Iterator
+from dataclasses import asdict, astuple, dataclass, fields
 
 import agora
-from agora.run import Result
-from agora_cli import options
+from agora import Run, files, saved
+from agora.bookmark import Bookmark
+from agora.run import PageReport, Result
+from agora_cli import keeping, options, output
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run: Run
+    result: Result
+    seconds: float  # from words in memory to the last exam
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="SOURCE", help="a corpus name or a text file")
+    options.add_sources(parser)
     parser.add_argument("--exam", metavar="FILE", help="read all of SOURCE, and price all of FILE")
     parser.add_argument(
         "--keep-learning", action="store_true", help="learn through the final exam, as a compressor would"
     )
+    parser.add_argument("--curve", metavar="CSV", help="write the learning curve, a row for each page")
+    keeping.add_arguments(parser)
     options.add_settings(parser)
     options.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    settings = options.settings(arguments)
-    words = agora.words(options.source_text(arguments.source))
-    exam = None if arguments.exam is None else agora.words(options.source_text(arguments.exam))
+    outcome = read(arguments)
+    output.show(arguments, as_json(outcome), summary(outcome))
+
+
+def read(arguments: argparse.Namespace) -> Outcome:
+    """Do all that the options ask for, short of printing the result."""
+    if arguments.curve is not None and arguments.curve in (arguments.save, arguments.load):
+        raise agora.AgoraError("The curve needs a file of its own, apart from the market's.")
+    keeping.check_destination(arguments.curve, "a learning curve", lambda start: b"page," in start[:12])
+    market = keeping.open_market(arguments)
+    words = _words(*arguments.sources)
+    exam = None if arguments.exam is None else _words(arguments.exam)
+    bookmark = None if arguments.load is None else saved.load_bookmark(arguments.load)
+
     started = time.perf_counter()
-    reading = agora.Run(words, settings, exam=exam)
-    console = Console(stderr=True)
-    pages = len(reading.shelf.unread)
-    for _ in track(
-        reading, "Reading", pages, console=console, transient=True, disable=not console.is_terminal
-    ):
-        pass
-    result = reading.finish(keep_learning=arguments.keep_learning)
+    run = Run(words, exam=exam, market=market)
+    if bookmark and bookmark.resume(run):
+        output.note(f"Going on from where it stopped, after {output.count(len(run.curve), 'page')}.")
+    try:
+        for _ in output.progress(_pages(run), "Reading", len(run.shelf.unread)):
+            pass
+        with output.waiting("Sitting the exam"):
+            result = run.finish(keep_learning=arguments.keep_learning)
+    except KeyboardInterrupt:
+        with keeping.uninterrupted():
+            _keep(arguments, run, Bookmark.of(run))
+        if arguments.save is not None:
+            pages = output.count(len(run.curve), "page")
+            output.note(f"Stopped and saved after {pages}. To go on, add: --load {arguments.save}")
+        raise
     seconds = time.perf_counter() - started
-    print(json.dumps(asdict(result) | {"seconds": seconds}) if arguments.json else summary(result, seconds))
+    _keep(arguments, run)
+    return Outcome(run, result, seconds)
 
 
-def summary(result: Result, seconds: float) -> str:
+def as_json(outcome: Outcome) -> dict[str, object]:
+    return asdict(outcome.result) | {"seconds": outcome.seconds}
+
+
+def summary(outcome: Outcome) -> str:
+    result = outcome.result
+    words = sum(len(outcome.run.pages[point.page]) for point in result.curve)
     saving = 1 - result.bits_per_word / result.deflate_bits_per_word
     refused = f", refusing {result.noise_pages:,} as noise" if result.noise_pages else ""
+    in_all = f", and has read {result.words_read:,} words in all" if result.words_read > words else ""
     return (
-        f"Read {result.words_read:,} words on {len(result.curve):,} pages in {seconds:.2f} s{refused}.\n"
-        f"The market has {result.traders:,} traders.\n\n"
-        f"On the exam's {result.exam_words:,} words:\n"
+        f"Read {output.count(words, 'word')} on {output.count(len(result.curve), 'page')} "
+        f"in {outcome.seconds:.2f} s{refused}.\n"
+        f"The market has {output.count(result.traders, 'trader')}{in_all}.\n\n"
+        f"On the exam's {output.count(result.exam_words, 'word')}:\n"
         f"  market   {result.bits_per_word:6.2f} bits a word\n"
         f"  deflate  {result.deflate_bits_per_word:6.2f} bits a word\n"
         f"The market pays {abs(saving):.0%} {'less' if saving > 0 else 'more'} than deflate."
     )
+
+
+def _words(*sources: str) -> list[str]:
+    text = options.source_text(*sources)
+    with output.waiting("Finding the words"):
+        return agora.words(text)
+
+
+def _pages(run: Run) -> Iterator[None]:
+    while not run.done:
+        with keeping.uninterrupted():
+            run.step()
+        yield
+
+
+def _keep(arguments: argparse.Namespace, run: Run, bookmark: Bookmark | None = None) -> None:
+    keeping.save(arguments, run.market, bookmark)
+    if arguments.curve is not None:
+        rows = io.StringIO()
+        csv.writer(rows).writerows([[each.name for each in fields(PageReport)], *map(astuple, run.curve)])
+        files.write_bytes(arguments.curve, rows.getvalue().encode())

@@ -1,0 +1,54 @@
+"""A bookmark: where a run stood in its book, so that a saved market can finish it."""
+
+import hashlib
+from collections import deque
+from dataclasses import dataclass
+from typing import Any
+
+from agora.checks import MOST, require, typed
+from agora.errors import AgoraError
+from agora.run import PageReport, Run
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    book: str  # a digest of its pages and its exam
+    unread: list[int]  # in their order on the shelf
+    noise: list[int]
+    chosen: list[float]  # the tastes that curiosity remembers
+    curve: list[PageReport]
+
+    @classmethod
+    def of(cls, run: Run) -> "Bookmark":
+        if run.reading or len(run.pages) > len(run.book.pages):
+            raise AgoraError("A bookmark goes between two pages, in a book with none added or planted.")
+        shelf = run.shelf
+        return cls(
+            _digest(run), list(shelf.unread), sorted(shelf.noise), shelf._curiosity._chosen[:], run.curve[:]
+        )
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Bookmark":
+        unread, noise = ([typed(page, int) for page in fields[name]] for name in ("unread", "noise"))
+        chosen, curve = list(map(float, fields["chosen"])), [PageReport(**each) for each in fields["curve"]]
+        require(all(0 <= taste < MOST for taste in chosen), "tastes in bits")
+        figures = (
+            value for point in fields["curve"] for value in point.values() if value not in ("book", None)
+        )
+        require(all(abs(figure) < MOST for figure in figures), "a curve of numbers")
+        return cls(typed(fields["book"], str), unread, noise, chosen, curve)
+
+    def resume(self, run: Run) -> bool:
+        """Bring a new run to this place, if it is on the same book. Gives whether it was."""
+        if self.book != _digest(run) or not set(self.unread) <= set(run.shelf.unread):
+            return False
+        run.shelf.unread, run.shelf.noise = deque(self.unread), set(self.noise)
+        run.shelf._curiosity._chosen, run.curve = self.chosen[:], self.curve[:]
+        return True
+
+
+def _digest(run: Run) -> str:
+    digest = hashlib.sha256()
+    for page in [*run.book.pages, [], *run.book.exam]:
+        digest.update(f"{' '.join(page)}\n".encode())
+    return digest.hexdigest()

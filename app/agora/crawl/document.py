@@ -1,0 +1,48 @@
+"""From a reply to its main text and its links."""
+
+from dataclasses import dataclass
+
+import trafilatura
+from charset_normalizer.utils import any_specified_encoding
+
+from agora import files, text
+from agora.crawl.limits import Skip
+from agora.crawl.web import Reply, address
+from agora.errors import AgoraError
+
+_LINKS = "//a[not(contains(@rel, 'nofollow'))]/@href"
+_ROBOTS = "string(//meta[translate(@name, 'ROBTS', 'robts') = 'robots']/@content)"
+
+
+@dataclass(frozen=True)
+class Document:
+    url: str
+    words: list[str]
+    links: list[str]
+
+
+def understand(reply: Reply) -> Document:
+    content = _decoded(reply)
+    if "html" not in reply.media_type:
+        return Document(reply.url, text.words(files.strip_gutenberg(content)), [])
+    if (tree := trafilatura.load_html(content)) is None:
+        raise Skip("not a web page")
+    base = address(tree.xpath("string(//base/@href)"), reply.url) or reply.url
+    links = [] if "nofollow" in tree.xpath(_ROBOTS).lower() else dict.fromkeys(tree.xpath(_LINKS))
+    addresses = [url for link in links if (url := address(str(link), base))]
+    main = trafilatura.extract(tree, fast=True, include_comments=False, include_tables=False) or ""
+    return Document(reply.url, text.words(files.strip_gutenberg(main)), addresses)
+
+
+def _decoded(reply: Reply) -> str:
+    """A page is decoded as it says it should be; if it does not say, as a file would be."""
+    declared = reply.charset or any_specified_encoding(reply.body)
+    try:
+        content = reply.body.decode(declared, "replace") if declared else files.decode(reply.body)
+    except AgoraError:
+        raise Skip("not text") from None
+    except (LookupError, ValueError):
+        raise Skip(f"in an unknown encoding ({declared:.40})") from None
+    if "\0" in content:
+        raise Skip("not text")
+    return content

@@ -1,0 +1,69 @@
+"""Read a website with curiosity: taste the pages found, and read the one that is a little too hard.
+
+It follows links within the starting site, obeys robots.txt, and reports what it skips.
+
+examples:
+  agora crawl http://localhost:8080/ --save site.agora
+  agora crawl http://localhost:8080/docs/ --load bard.agora --pages 10 --seconds 60 --json
+"""
+
+import argparse
+from dataclasses import asdict, fields
+
+from agora import AgoraError
+from agora.crawl import CrawlResult, Limits, crawling
+from agora_cli import keeping, options, output
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", metavar="URL", help="the page to start from")
+    parser.add_argument(
+        "--also", action="append", default=[], metavar="URL", help="another site that it may follow links to"
+    )
+    for limit in fields(Limits):
+        parser.add_argument(
+            f"--{limit.name.replace('_', '-')}",
+            type=type(limit.default),
+            default=limit.default,
+            metavar="N",
+            help=f"{limit.metadata['meaning']} (default: %(default)g)",
+        )
+    keeping.add_arguments(parser)
+    options.add_settings(parser)
+    options.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    limits = Limits(**{limit.name: getattr(arguments, limit.name) for limit in fields(Limits)})
+    market = keeping.open_market(arguments)
+    with crawling(arguments.url, market, limits, also=arguments.also) as reader:
+        try:
+            for page in output.progress(reader.choices(), "Crawling", limits.pages):
+                with keeping.uninterrupted():
+                    reader.learn(page)
+        finally:
+            if (result := reader.result()).read:
+                keeping.save(arguments, market)
+            totals = {"words_read": market.words_read, "traders": market.census().traders}
+            output.show(arguments, asdict(result) | totals, summary(result))
+    if not result.read:
+        raise AgoraError(f"Nothing could be read at {arguments.url}.")
+
+
+def summary(result: CrawlResult) -> str:
+    headings = {"words": ">", "taste": ">", "bits a word": ">", "page": "<"}
+    rows = [
+        (f"{page.words:,}", f"{page.taste:.1f}", f"{page.bits_per_word:.2f}", page.url)
+        for page in result.read
+    ]
+    words = sum(page.words for page in result.read)
+    lines = [output.table(headings, rows), ""] if rows else []
+    lines += [f"Noise: {url}" for url in result.noise]
+    lines += [f"Skipped {page.url}: {page.reason}" for page in result.skipped]
+    lines.append(
+        f"Read {output.count(words, 'word')} on {output.count(len(result.read), 'page')}, "
+        f"in {output.count(result.requests, 'request')}."
+    )
+    if result.stopped:
+        lines.append(f"Stopped by the limit --{result.stopped}.")
+    return "\n".join(lines)

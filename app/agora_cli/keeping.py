@@ -1,0 +1,69 @@
+"""--load and --save, and keeping a market whole through Ctrl-C."""
+
+import argparse
+import os
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from agora import AgoraError, Market, files, saved
+from agora.bookmark import Bookmark
+from agora_cli import options, output
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--load", metavar="MARKET", help="go on with a saved market, under its own settings")
+    parser.add_argument("--save", metavar="MARKET", help="save the market at the end, or on Ctrl-C")
+
+
+def open_market(arguments: argparse.Namespace) -> Market:
+    """A new market or the loaded one, once it is clear that it can be saved."""
+    check_destination(arguments.save, "a saved market", saved.is_market)
+    if arguments.load is None:
+        return Market(options.settings(arguments))
+    market = options.market(arguments.load)
+    had, wanted = market.settings, options.settings(arguments, market.settings)
+    for name, value in asdict(had).items():
+        if name != "order" and getattr(wanted, name) != value:
+            raise AgoraError(f"{arguments.load} was made with {name}={value}, and keeps that setting.")
+    market.settings = wanted
+    return market
+
+
+def save(arguments: argparse.Namespace, market: Market, bookmark: Bookmark | None = None) -> None:
+    if arguments.save is not None:
+        with uninterrupted(), output.waiting("Saving"):
+            saved.save(market, arguments.save, bookmark)
+
+
+def check_destination(name: str | None, kind: str, is_kind: Callable[[bytes], bool]) -> None:
+    """Before any work is done, refuse a place that cannot be written, or that holds another kind of file."""
+    if name is None:
+        return
+    with files.reporting("write", name):
+        path = Path(name)
+        if path.is_dir():
+            raise AgoraError(f"Cannot write {name}: it is a folder.")
+        if path.is_file():
+            with path.open("rb") as file:
+                if (start := file.read(100)) and not is_kind(start):
+                    raise AgoraError(f"{name} exists and is not {kind}. Choose another name, or delete it.")
+        elif path.exists():
+            return  # a pipe or a device
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise AgoraError(f"Cannot write {name}: its folder is missing or read-only.")
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Put off Ctrl-C until the block ends, so that no word is left half settled."""
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
