@@ -31,10 +31,9 @@ _KINDS = {
 _PRINTABLE_KINDS = ("pdf", "ps", "rtf")
 
 _GUTENBERG_START = re.compile(
-    r"^[* \t]{0,20}(?:START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*+|END\W?THE SMALL PRINT.*)",
-    re.I | re.M,
+    r"^[* \t]{0,20}(?:START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*+|END[* ]THE SMALL PRINT.*)", re.M
 )
-_GUTENBERG_END = re.compile(r"^[* \t]{0,20}END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.I | re.M)
+_GUTENBERG_END = re.compile(r"^[* \t]{0,20}E(?i:nd of (?:the |this )?Project Gutenberg(?:.s| E-?[bt]))", re.M)
 
 
 def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> str:
@@ -48,11 +47,11 @@ def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> st
     from charset_normalizer import from_bytes  # the page fetches it only when a file is opened
 
     match = from_bytes(data, threshold=MOST_MESS, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    if match is None or (text := str(match)).count("\0") > len(text) / 100:
         raise AgoraError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it again as UTF-8."
         )
-    return strip_gutenberg(str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    return strip_gutenberg(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def strip_gutenberg(text: str) -> str:
@@ -61,9 +60,10 @@ def strip_gutenberg(text: str) -> str:
     >>> strip_gutenberg("Licence\\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\\nCall me Ishmael.")
     '\\nCall me Ishmael.'
     """
-    if start := _GUTENBERG_START.search(text):
-        text = text[start.end() :]
-    return text[: end.start()] if (end := _GUTENBERG_END.search(text)) else text
+    first, *books = _GUTENBERG_START.split(text)  # several downloads may have been joined
+    if not books or _GUTENBERG_END.search(first):
+        books.insert(0, first)
+    return "".join(_GUTENBERG_END.split(book, 1)[0] for book in books)
 
 
 def check_size(size: int, name: str, limit: int) -> None:

@@ -22,6 +22,8 @@ _STRAIGHT = dict.fromkeys("‘’‚‛ʼ", "'") | dict.fromkeys("“”„‟",
 # Control characters separate words, invisible formatting (soft hyphens, direction marks) vanishes,
 # and half a surrogate pair, which no file can hold, becomes the replacement character.
 _BY_CATEGORY = {"Cc": " ", "Cf": "", "Cs": "\ufffd"}
+_TALLEST_PILE = 30
+_BLOCK = re.compile(r".{1,1000000}[^ \n]*", re.DOTALL)
 _CLOSING = frozenset(".,;:!?)]}%-—،؛؟।。、")
 _OPENING = frozenset("([{¿¡-—。、")
 
@@ -32,10 +34,16 @@ def normalise(text: str) -> str:
     >>> normalise("“The ﬁrst co\\xadop”")
     '"the first coop"'
     """
-    for character in set(text):
+    characters = set(text)
+    for character in characters:
         plain = _STRAIGHT.get(character, _BY_CATEGORY.get(unicodedata.category(character)))
         if plain is not None:
             text = text.replace(character, plain)
+    # Normalising sorts each pile of accents in quadratic time, so absurdly tall piles are cut down.
+    if accents := "".join(
+        c for c in characters if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])
+    ):
+        text = re.sub(rf"([{accents}]{{{_TALLEST_PILE}}})[{accents}]+", r"\1", text)
     return unicodedata.normalize("NFKC", text).lower().replace("ʼ", "'")
 
 
@@ -47,7 +55,15 @@ def words(text: str) -> list[str]:
     >>> words("学而时习")
     ['学', '而', '时', '习']
     """
-    text = normalise(text)
+    shared: dict[str, str] = {}  # one string for each distinct word, which keeps a long text small
+    found: list[str] = []
+    for block in _BLOCK.finditer(text):
+        split = _split(normalise(block[0]))
+        found += map(shared.setdefault, split, split)
+    return found
+
+
+def _split(text: str) -> list[str]:
     # `re` knows neither combining marks nor scripts, so list the ones that this text uses.
     unusual = [] if text.isascii() else sorted(c for c in set(text) if not c.isascii())
     marks = "".join(c for c in unusual if unicodedata.category(c)[0] == "M")

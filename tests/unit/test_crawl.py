@@ -1,0 +1,262 @@
+"""The crawler, against small sites that these tests serve on loopback."""
+
+import gzip
+import json
+import sys
+import threading
+import time
+from contextlib import suppress
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
+
+import pytest
+
+import agora
+from agora import AgoraError, Market
+from agora.crawl import Limits, crawl
+from agora.crawl.reader import Reader
+from agora.curiosity import noise_page
+from agora_cli.main import main
+
+BOOK = agora.corpus("alice")
+
+
+def prose(number):
+    return BOOK[2000 * number : 2000 * (number + 1)]
+
+
+def page(text, *links, head=""):
+    menu = "".join(f'<li><a href="{link}">menu</a></li>' for link in links)
+    body = f"<nav><ul>{menu}</ul></nav><article><p>{text}</p></article>"
+    return f"<html><head>{head}</head><body>{body}</body></html>"
+
+
+def reply(body=b"", status=200, **headers):
+    def answer(handler):
+        handler.send_response(status)
+        for name, value in ({"Content_Type": "text/html"} | headers).items():
+            handler.send_header(name.replace("_", "-"), value)
+        handler.end_headers()
+        handler.wfile.write(body.encode() if isinstance(body, str) else body)
+
+    return answer
+
+
+def in_turn(*answers):
+    turns = iter(answers)
+    return lambda handler: next(turns)(handler)
+
+
+def endless(opening, piece, pause):
+    def answer(handler):
+        handler.wfile.write(opening)
+        while True:
+            handler.wfile.write(piece)
+            time.sleep(pause)
+
+    return answer
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.log.append((self.path, time.time(), self.headers["User-Agent"]))
+        answer = self.server.pages.get(self.path, reply(status=404))
+        with suppress(ConnectionError):
+            (reply(answer) if isinstance(answer, str) else answer)(self)
+
+    def log_message(self, *_):
+        pass
+
+
+class Site(ThreadingHTTPServer):
+    def __init__(self, pages):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.pages, self.log, self.url = pages, [], f"http://127.0.0.1:{self.server_port}"
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def asked(self):
+        return [path for path, *_ in self.log]
+
+    def paths(self, records):
+        return [record.url.removeprefix(self.url) for record in records]
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    sites = []
+    yield lambda pages: sites.append(Site(pages)) or sites[-1]
+    for site in sites:
+        site.shutdown()
+        site.server_close()
+
+
+def go(site, market=None, also=(), **limits):
+    return crawl(site.url, market or Market(), Limits(**{"delay": 0} | limits), also=also)
+
+
+def chain(length):
+    return {"/" + str(at or ""): page(prose(at), f"/{at + 1}") for at in range(length)}
+
+
+def test_it_reads_main_text_follows_links_once_and_names_itself(serve):
+    site = serve(
+        {
+            "/": page(prose(0), "a/", "/a/#part", "/", "mailto:nobody", "javascript:void(0)", "http://["),
+            "/a/": page(prose(1), "b.txt", "../"),
+            "/a/b.txt": reply(prose(2), Content_Type="text/plain"),
+        }
+    )
+    result = go(site, market := Market())
+    assert site.paths(result.read) == ["/", "/a/", "/a/b.txt"]
+    assert site.asked() == ["/robots.txt", "/", "/a/", "/a/b.txt"]
+    assert (result.stopped, result.skipped, result.requests) == (None, (), 4)
+    assert market.words_read == sum(len(agora.words(prose(number))) for number in range(3))
+    assert "menu" not in market.vocabulary
+    assert all(agent.startswith("Agora/") for *_, agent in site.log)
+
+
+def test_it_reads_the_page_just_beyond_what_it_knows(serve):
+    known, hard = prose(0) + " Again.", agora.corpus("moby-dick")[:2000]
+    pages = {"/known": page(known), "/hard": page(hard), "/next": page(prose(1))}
+    site = serve({"/": page(prose(0), *pages), **pages})
+    (market := Market()).read(BOOK[20_000:50_000])
+    assert site.paths(go(site, market, pages=2).read) == ["/", "/next"]
+
+
+def test_noise_is_tasted_but_neither_read_nor_followed(serve):
+    noise = page(" ".join(noise_page(0, 300)), "/beyond")
+    site = serve({"/": page(prose(0), "/noise", "/1"), "/noise": noise, "/1": page(prose(1))})
+    result = go(site)
+    assert (site.paths(result.read), result.noise) == (["/", "/1"], (f"{site.url}/noise",))
+    assert "/beyond" not in site.asked()
+
+
+def test_a_page_of_links_alone_is_followed_unless_it_says_nofollow(serve):
+    private = page(prose(1), "/secret", head='<meta name="ROBOTS" content="NOFOLLOW">')
+    site = serve(
+        {
+            "/": page('<a rel="nofollow" href="/secret">no</a>', "1", head='<base href="/in/">'),
+            "/in/1": private,
+        }
+    )
+    assert site.paths(go(site).read) == ["/in/1"]
+    assert "/secret" not in site.asked()
+
+
+def test_it_stays_on_the_site_through_links_and_redirects_unless_told(serve):
+    other = serve({"/linked": page(prose(1)), "/moved": page(prose(2))})
+    site = serve(
+        {
+            "/": page(prose(0), f"{other.url}/linked", "/away"),
+            "/away": reply(status=302, Location=f"{other.url}/moved"),
+        }
+    )
+    assert "off the site" in go(site).skipped[0].reason
+    assert other.asked() == []
+    assert len(go(site, also=[other.url]).read) == 3
+    assert other.asked() == ["/robots.txt", "/linked", "/moved"]
+
+
+def test_it_obeys_robots_even_through_a_redirect(serve):
+    rules = "User-agent: *\nDisallow: /\n\nUser-agent: agora\nDisallow: /private\nCrawl-delay: 0.15\n"
+    site = serve(
+        {
+            "/robots.txt": reply(rules, Content_Type="text/plain"),
+            "/": page(prose(0), "/private/1", "/door"),
+            "/door": reply(status=301, Location="/private/2"),
+        }
+    )
+    assert [each.reason for each in go(site).skipped] == ["forbidden by robots.txt"] * 2
+    assert site.asked() == ["/robots.txt", "/", "/door"]
+    assert all(later[1] - earlier[1] >= 0.15 for earlier, later in pairwise(site.log))
+
+
+def test_a_site_whose_robots_file_fails_is_closed(serve):
+    site = serve({"/robots.txt": reply(status=500), **chain(1)})
+    assert "robots.txt could not be read" in go(site).skipped[0].reason
+    assert site.asked() == ["/robots.txt"]
+
+
+def test_it_waits_as_long_as_retry_after_says(serve):
+    site = serve({"/": in_turn(reply(status=429, Retry_After="1"), reply(page(prose(0))))})
+    assert len(go(site).read) == 1
+    assert site.log[2][1] - site.log[1][1] >= 1
+
+
+def test_a_wait_past_the_time_limit_ends_the_fetching(serve):
+    tomorrow = formatdate(time.time() + 86_400, usegmt=True)
+    site = serve({"/": page(prose(0), "/1", "/busy", "/2"), "/1": page(prose(1))})
+    site.pages["/busy"] = reply(status=503, Retry_After=tomorrow)
+    result = go(site)
+    assert (site.paths(result.read), result.stopped, site.asked()[-1]) == (["/", "/1"], "seconds", "/busy")
+
+
+OK = b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n"
+TROUBLES = {
+    "HTTP 404": reply(status=404),
+    "HTTP 503": reply(status=503, Retry_After="0"),
+    "in a loop": reply(status=302, Location="/trouble"),
+    "not text (image/png)": reply(b"\x89PNG", Content_Type="image/png"),
+    "not text": reply(bytes(range(256)) * 9, Content_Type="text/html; charset=utf-8"),
+    "unknown encoding": reply(page(prose(2)), Content_Type="text/html; charset=klingon"),
+    "not a web page": reply(""),
+    "larger than": endless(OK + b"\r\n", b"word " * 9999, 0),
+    "larger than 0.1 MB": reply(gzip.compress(b"word " * 999_999), Content_Encoding="gzip"),
+    "not asked for": reply(gzip.compress(gzip.compress(b"word")), Content_Encoding="gzip, gzip"),
+    "stalled": endless(OK + b"\r\n", b"w", 0.05),
+    "stall": endless(OK + b"Never-Ending: ", b"w", 0.05),
+    "no proper reply": lambda handler: handler.wfile.write(b"gibberish\r\n\r\n"),
+    "same text": page(prose(0), "/trouble?again"),
+}
+
+
+@pytest.mark.parametrize("reason", TROUBLES)
+def test_trouble_is_reported_and_skipped(serve, reason):
+    site = serve({"/": page(prose(0), "/trouble", "/1"), "/trouble": TROUBLES[reason], "/1": page(prose(1))})
+    result = go(site, page_megabytes=0.1, page_seconds=1 if "stall" in reason else 20)
+    assert (site.paths(result.read), site.paths(result.skipped)) == (["/", "/1"], ["/trouble"])
+    assert reason in result.skipped[0].reason
+
+
+def test_a_page_is_decoded_as_it_declares(serve):
+    russian = page("Все счастливые семьи похожи друг на друга. " * 9, head='<meta charset="windows-1251">')
+    go(serve({"/": reply(russian.encode("cp1251"))}), market := Market())
+    assert "семьи" in market.vocabulary
+
+
+@pytest.mark.parametrize(("limit", "value"), [("pages", 2), ("requests", 3), ("megabytes", 0.005)])
+def test_each_limit_stops_it(serve, limit, value):
+    result = go(serve(chain(9)), **{limit: value})
+    assert (len(result.read), result.stopped) == (2, limit)
+
+
+def test_the_command_saves_what_it_read_even_after_ctrl_c(serve, tmp_path, capsys, monkeypatch):
+    site, path = serve(chain(3)), tmp_path / "site.agora"
+    line = ["crawl", site.url, "--delay", "0", "--save", str(path)]
+    assert main([*line, "--json"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    assert (len(result["read"]), result["words_read"]) == (3, agora.load(path).words_read)
+
+    def one_choice(reader, choices=Reader.choices):
+        yield next(choices(reader))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Reader, "choices", one_choice)
+    assert main(line) == 130
+    assert "on 1 page," in capsys.readouterr().out
+    assert agora.load(path).words_read == result["read"][0]["words"]
+
+
+def test_the_command_fails_and_saves_nothing_if_nothing_is_read(serve, tmp_path, capsys):
+    assert main(["crawl", serve({}).url, "--delay", "0", "--save", str(tmp_path / "site.agora")]) == 1
+    assert "HTTP 404" in capsys.readouterr().out
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_without_the_extra_it_says_what_to_install(serve, monkeypatch):
+    monkeypatch.delitem(sys.modules, "agora.crawl.web")
+    monkeypatch.setitem(sys.modules, "protego", None)
+    with pytest.raises(AgoraError, match=r"protego is not installed.*\[crawl\]"):
+        go(serve({}))

@@ -1,0 +1,153 @@
+import gzip
+import io
+import os
+import random
+import zipfile
+
+import pytest
+
+import agora
+from agora import AgoraError, files
+from agora.sources import read_texts
+from builder.joined import unrepeated
+
+SCRIPTS = {
+    "French": "Le café était déjà froid, et l’hôtesse n’avait plus d’œufs à offrir aux élèves.\n",
+    "Russian": "Все счастливые семьи похожи друг на друга, каждая несчастлива по-своему.\n",
+    "Greek": "Η αγορά ήταν το κέντρο της πόλης, όπου οι πολίτες μιλούσαν για τα κοινά.\n",
+    "Arabic": "ذهب الولد إلى السوق في الصباح واشترى الخبز والحليب ثم عاد إلى البيت.\n",
+    "Hindi": "लड़का सुबह बाज़ार गया और उसने रोटी ली। फिर वह घर लौटा और किताब पढ़ी।\n",
+    "Chinese": "学而时习之，不亦说乎？有朋自远方来，不亦乐乎？\n",
+}
+DOWNLOAD = """The Project Gutenberg eBook of Whales
+This eBook is for the use of anyone anywhere.
+
+*** START OF THE PROJECT GUTENBERG EBOOK WHALES; OR, A TITLE
+OF TWO LINES ***
+Call me Ishmael.
+*** END OF THE PROJECT GUTENBERG EBOOK WHALES ***
+Updated editions will replace the previous one.
+"""
+OLD_DOWNLOAD = """***START**THE SMALL PRINT!**FOR PUBLIC DOMAIN ETEXTS**START***
+Why is this statement here?
+*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*Ver.04.29.93*END*
+Call me Ishmael.
+End of Project Gutenberg's Whales
+"""
+
+
+def zipped(*names):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name in names:
+            archive.writestr(name, "<xml/>")
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("script", SCRIPTS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_every_script_in_every_unicode_encoding(script, encoding):
+    assert files.decode((SCRIPTS[script] * 20).encode(encoding)) == SCRIPTS[script] * 20
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("corpus", ["hugo", "alice"])
+@pytest.mark.parametrize("length", [200, 2000, 20_000])
+def test_encodings_with_no_mark(encoding, corpus, length):
+    text = agora.corpus(corpus)[:length].replace("'", "’").replace(", ", ",\xa0")
+    assert files.decode(text.encode(encoding)) == text
+
+
+def test_any_line_ends():
+    assert files.decode(b"one\r\ntwo\rthree\n") == "one\ntwo\nthree\n"
+
+
+@pytest.mark.parametrize("download", [DOWNLOAD, OLD_DOWNLOAD, DOWNLOAD.replace("\n", "\r\n")])
+def test_a_gutenberg_download_loses_its_licence(download):
+    assert files.decode(download.encode()).strip() == "Call me Ishmael."
+    assert files.strip_gutenberg(download).strip() == "Call me Ishmael."
+
+
+def test_joined_downloads_keep_every_book():
+    assert files.strip_gutenberg(DOWNLOAD * 3).split() == ["Call", "me", "Ishmael."] * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["It was not the\nend of Project Gutenberg's work.", "BMW makes cars.", "GIFs move.", "MZ wrote.", ""],
+)
+def test_text_that_only_looks_special_is_left_alone(text):
+    assert files.decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"%PDF-1.7\n1 0 obj\n<< /Type /Catalog >>", "a PDF.*pdftotext"),
+        (zipped("[Content_Types].xml", "_rels/.rels", "word/document.xml"), "a Word document.*Save As"),
+        (bytes.fromhex("d0cf11e0a1b11ae1").ljust(512, b"\0") + b"\xec\xa5\xc1\0" * 9, "a Word document"),
+        (rb"{\rtf1\ansi Call me Ishmael.}", "RTF.*Save As"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(40), "an image.*OCR"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\0" + bytes(40), "an image"),
+        (gzip.compress(b"Call me Ishmael.", mtime=0), "an archive.*Unpack"),
+        (b"fLaC\0\0\0\x22" + bytes(40), "type FLAC"),
+        (random.Random(0).randbytes(5000), "not text"),
+        (bytes(5000), "not text"),
+        ((SCRIPTS["Russian"] * 9).encode("cp1251"), "save it again as UTF-8"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_other_files_are_named_with_a_remedy(data, message):
+    with pytest.raises(AgoraError, match=f"^thesis is.*{message}"):
+        files.decode(data, "thesis")
+
+
+def test_the_limit_is_the_callers():
+    assert files.decode(b"a" * 1000, limit=1000) == "a" * 1000
+    with pytest.raises(AgoraError, match=r"limit of 0\.001 MB"):
+        files.decode(b"a" * 1001, limit=1000)
+
+
+def test_the_limit_is_on_all_the_files_together(tmp_path):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text("word " * 80)
+    with pytest.raises(AgoraError, match="3 files is over the limit"):
+        read_texts([tmp_path], limit=1000)
+
+
+def test_a_folder_gives_its_visible_text_files_once_each_in_order(tmp_path):
+    for name in ["b.TXT", "a/z.md", "c.pdf", ".git/d.txt", "._b.txt"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    assert agora.read_text(tmp_path, tmp_path / "b.TXT") == "a/z.md\n\nb.TXT"
+
+
+def test_a_file_comes_before_a_corpus_of_the_same_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert agora.read_text("alice") == agora.corpus("alice")
+    (tmp_path / "alice").write_text("My own Alice.")
+    assert agora.read_text("alice") == "My own Alice."
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "kept").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(AgoraError, match="No space left"):
+        files.write_bytes(path, b"new")
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_writing_keeps_links_and_permissions(tmp_path):
+    (private := tmp_path / "private").touch(0o600)
+    (link := tmp_path / "link").symlink_to(private)
+    files.write_bytes(link, b"new")
+    assert (link.is_symlink(), private.read_bytes(), private.stat().st_mode & 0o777) == (True, b"new", 0o600)
+
+
+def test_joining_drops_a_second_edition():
+    first, second = agora.corpus("alice")[:6000], agora.corpus("mars")[:6000]
+    edition = first.upper().replace(",", ";").replace("\n\n", "\n")
+    assert agora.words("".join(unrepeated([first, edition, second]))) == agora.words(f"{first} {second}")
