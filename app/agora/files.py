@@ -30,6 +30,7 @@ _KINDS = {
 }
 _PRINTABLE_KINDS = ("pdf", "ps", "rtf")
 
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[mK]")  # in text captured from a terminal
 _GUTENBERG_START = re.compile(
     r"^[* \t]{0,20}(?:START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*+|END[* ]THE SMALL PRINT.*)", re.M
 )
@@ -51,7 +52,8 @@ def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> st
         raise AgoraError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it again as UTF-8."
         )
-    return strip_gutenberg(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return strip_gutenberg(_COLOUR_CODE.sub("", text))
 
 
 def strip_gutenberg(text: str) -> str:

@@ -8,6 +8,7 @@ examples:
 
 import argparse
 import csv
+import io
 import sys
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -67,6 +68,8 @@ def _each_word(text: PricedText) -> "zip[tuple[str, float, bool]]":
 
 def _write_csv(priced: Mapping[str, PricedText]) -> None:
     """A word is never a formula, since = is a word by itself. A file name could be, so it is disarmed."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # a file can hold any word
     rows = csv.writer(sys.stdout, lineterminator="\n")
     rows.writerow(["text", "word", "bits", "new"])
     for name, text in priced.items():

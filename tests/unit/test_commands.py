@@ -219,14 +219,16 @@ def test_a_closed_pipe_ends_quietly(line, market):
 
 
 @pytest.mark.parametrize(
-    ("line", "shown"), [("write m.agora café", rb"caf\xe9"), ("read --help", rb"\u03b8")]
+    ("line", "shown"),
+    [("write m.agora café", r"caf\xe9"), ("read --help", r"\u03b8"), ("score m.agora --by-word", "-,café,")],
 )
-def test_a_terminal_that_lacks_a_character_gets_an_escape(line, shown, market):
+def test_a_character_that_the_locale_lacks_is_escaped_except_in_csv(line, shown, market):
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
-    assert (
-        shown
-        in subprocess.run([*AGORA, *line.split()], env=ascii_only, capture_output=True, check=True).stdout
+    done = subprocess.run(
+        [*AGORA, *line.split()], env=ascii_only, input="café", capture_output=True, encoding="utf-8"
     )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert shown in done.stdout
 
 
 def test_progress_is_drawn_only_on_a_terminal(capsys, monkeypatch):

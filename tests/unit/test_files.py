@@ -61,6 +61,10 @@ def test_any_line_ends():
     assert files.decode(b"one\r\ntwo\rthree\n") == "one\ntwo\nthree\n"
 
 
+def test_colour_codes_are_not_words():
+    assert files.decode(b"a \x1b[1;31mred\x1b[0m word") == "a red word"
+
+
 @pytest.mark.parametrize("download", [DOWNLOAD, OLD_DOWNLOAD, DOWNLOAD.replace("\n", "\r\n")])
 def test_a_gutenberg_download_loses_its_licence(download):
     assert files.decode(download.encode()).strip() == "Call me Ishmael."

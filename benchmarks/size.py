@@ -1,0 +1,161 @@
+"""How time and memory grow with a text, and what each command costs beside its library call."""
+
+import html
+import json
+import re
+import statistics
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import agora
+from agora.crawl import Limits, crawl
+from agora_cli.serve import Server
+from benchmarks.report import Job, Report, Table, job, median_seconds, verdict
+from builder.joined import joined
+
+AGORA = Path(sys.executable).with_name("agora")
+PIECE = re.compile(r".{1,1000}\S*", re.DOTALL)
+WEB_PAGE = re.compile(r".{1,20000}\S*", re.DOTALL)
+TARGET_COLUMNS = ["Work", "Target", "Measured", "Verdict"]
+
+
+def measure() -> Report:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        return Report([growth(folder), oddities(folder), promptness(folder), commands(folder)])
+
+
+def opening(folder: Path, words: int) -> Path:
+    """A file that holds the joined text, as far as just past this many words."""
+    path = folder / f"{words}.txt"
+    if not path.exists():
+        text, pieces = joined().read_text("utf-8"), []
+        for piece in PIECE.finditer(text):
+            pieces.append(piece[0])
+            if (words := words - len(agora.words(piece[0]))) <= 0:
+                break
+        path.write_text("".join(pieces), "utf-8")
+    return path
+
+
+def median_job(*arguments: str | Path, repeats: int = 3) -> Job:
+    return sorted((job(AGORA, *arguments) for _ in range(repeats)), key=lambda each: each.seconds)[
+        repeats // 2
+    ]
+
+
+def growth(folder: Path) -> Table:
+    def seconds(words: int, rules: str, repeats: int) -> float:
+        jobs = [
+            job(AGORA, "read", opening(folder, words), "--rules", rules, "--json") for _ in range(repeats)
+        ]
+        return float(statistics.median(json.loads(each.output)["seconds"] for each in jobs))
+
+    rows = []
+    for rules in ("classic", "reformed"):
+        short, long = seconds(60_000, rules, 3), seconds(600_000, rules, 1)
+        measured = f"{long / short:.1f}× ({long:.2f} s against {short:.2f} s)"
+        rows.append([f"600,000 words against 60,000, {rules}", "13×", measured, verdict(long <= 13 * short)])
+    big = job(AGORA, "read", opening(folder, 6_000_000), "--save", folder / "big.agora")
+    size = (folder / "big.agora").stat().st_size / 1e6
+    measured = f"{big.peak_megabytes:,.0f} MB at the peak ({big.seconds:.0f} s; a file of {size:.0f} MB)"
+    rows.append(
+        [
+            "6,000,000 words, classic, read and saved",
+            "2,000 MB",
+            measured,
+            verdict(big.peak_megabytes <= 2000),
+        ]
+    )
+    method = (
+        "`agora read` with its defaults, on openings of the joined text: the pinned packages' books end to "
+        "end, with repeated passages removed. The ratios compare the `seconds` that it reports."
+    )
+    return Table("Growth", method, TARGET_COLUMNS, rows)
+
+
+def oddities(folder: Path) -> Table:
+    story = agora.corpus("alice")[:10_000]
+    texts = {
+        "a word of 10,000,000 letters, in a short story": f"{'z' * 10_000_000} {story}",
+        "a letter with 1,000,000 accents, in a short story": "a" + "\u0301\u0323" * 500_000 + f" {story}",
+        "one word 1,000,000 times": "spam " * 1_000_000,
+    }
+    rows = []
+    for name, text in texts.items():
+        (path := folder / "odd.txt").write_text(text, "utf-8")
+        done = job(AGORA, "read", path, "--exam", path, "--json")
+        bits = json.loads(done.output)["exam_bits"]
+        rows.append([name, f"{done.seconds:.2f}", f"{done.peak_megabytes:.0f}", f"{bits:,.2f}"])
+    method = (
+        "`agora read FILE --exam FILE`: the text is read, and then priced. An underflow would cost ∞ bits."
+    )
+    return Table("Odd texts", method, ["Text", "Seconds", "Peak MB", "Bits for the exam"], rows)
+
+
+def promptness(folder: Path) -> Table:
+    def row(work: str, target: float, *arguments: str | Path) -> list[str]:
+        seconds = median_job(*arguments, repeats=7).seconds
+        return [work, f"{target} s", f"{seconds:.3f} s", verdict(seconds <= target)]
+
+    rows = [row("`agora --help`", 0.15, "--help")]
+    for rules in ("classic", "reformed"):
+        job(AGORA, "read", "shakespeare", "--rules", rules, "--save", market := folder / "bard.agora")
+        rows.append(
+            row(f"load a {rules} market and price a page", 0.5, "score", market, opening(folder, 600))
+        )
+    method = "The whole process, the median of seven. The markets have read `shakespeare`."
+    return Table("Starting up", method, TARGET_COLUMNS, rows)
+
+
+def commands(folder: Path) -> Table:
+    (corpus := folder / "corpus.txt").write_text(agora.corpus("shakespeare"), "utf-8")
+    texts = {
+        "2,000 words": opening(folder, 2000),
+        "`shakespeare`": corpus,
+        "600,000 words": opening(folder, 600_000),
+    }
+    columns = [list(each_command(path, repeats=1 if "600" in name else 3)) for name, path in texts.items()]
+    rows = [[cells[0][0], *(cost for _, cost in cells)] for cells in zip(*columns, strict=True)]
+    method = (
+        "Each cell is the command's seconds and peak memory, then the library call's seconds with the text "
+        "or the market already in memory. They are medians of three, and single runs for the longest text. "
+        "The market has read the column's text; `score` prices all of it, `write` writes 50 words, and "
+        "`crawl` reads it as web pages from this machine, with no delay."
+    )
+    return Table("Each command and its library call", method, ["Command", *texts], rows)
+
+
+def each_command(path: Path, repeats: int) -> Iterator[tuple[str, str]]:
+    def cost(call: Callable[[], object], command: str, *arguments: str | Path) -> tuple[str, str]:
+        done, seconds = median_job(command, *arguments, repeats=repeats), median_seconds(call, repeats)
+        return f"`{command}`", f"{done.seconds:.2f} s, {done.peak_megabytes:.0f} MB; {seconds:.2g} s"
+
+    text, saved = path.read_text("utf-8"), path.with_suffix(".agora")
+    yield cost(lambda: agora.Run(text).finish(), "read", path, "--save", saved)
+    market = agora.load(saved)
+    yield cost(lambda: market.price(text), "score", saved, path)
+    yield cost(lambda: market.write("the"), "write", saved, "the")
+    yield cost(lambda: market.odds("of the"), "next", saved, "of the")
+    yield cost(lambda: market.similar("the"), "similar", saved, "the")
+    with website(text) as url:
+        limits = Limits(pages=500, delay=0)
+        yield cost(lambda: crawl(url, agora.Market(), limits), "crawl", url, "--pages=500", "--delay=0")
+
+
+@contextmanager
+def website(text: str) -> Iterator[str]:
+    """Serve a text on loopback, as a folder of web pages. The server lists the folder."""
+    with tempfile.TemporaryDirectory() as name, Server(Path(name), 0) as server:
+        for number, part in enumerate(WEB_PAGE.findall(text)):
+            body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in part.split("\n\n"))
+            Path(name, f"{number:03}.html").write_text(
+                f"<html><body><main>{body}</main></body></html>", "utf-8"
+            )
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
