@@ -89,12 +89,17 @@ def oddities(folder: Path) -> Table:
     for name, text in texts.items():
         (path := folder / "odd.txt").write_text(text, "utf-8")
         done = job(AGORA, "read", path, "--exam", path, "--json")
-        bits = json.loads(done.output)["exam_bits"]
-        rows.append([name, f"{done.seconds:.2f}", f"{done.peak_megabytes:.0f}", f"{bits:,.2f}"])
+        result = json.loads(done.output)
+        bits = result["curve"][0]["page_bits_per_word"], result["bits_per_word"]
+        rows.append(
+            [name, f"{done.seconds:.2f}", f"{done.peak_megabytes:.0f}", *(f"{each:.4g}" for each in bits)]
+        )
     method = (
-        "`agora read FILE --exam FILE`: the text is read, and then priced. An underflow would cost ∞ bits."
+        "`agora read FILE --exam FILE`: the text is read, and then priced. The oddity is on the first page, "
+        "where an underflow would cost ∞ bits."
     )
-    return Table("Odd texts", method, ["Text", "Seconds", "Peak MB", "Bits for the exam"], rows)
+    columns = ["Text", "Seconds", "Peak MB", "First page, bits a word", "Exam, bits a word"]
+    return Table("Odd texts", method, columns, rows)
 
 
 def promptness(folder: Path) -> Table:

@@ -1,11 +1,13 @@
 """From the bytes of a file to its text. The page and the command line both come through here."""
 
+import io
 import os
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from agora.errors import AgoraError
 
@@ -76,11 +78,17 @@ def check_size(size: int, name: str, limit: int) -> None:
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
     with reporting("read", path), Path(path).open("rb") as file:
-        size = os.fstat(file.fileno()).st_size  # 0 for a pipe or a device
-        check_size(size, str(path), limit)
-        data = file.read(size or limit + 1)
-    check_size(len(data), str(path), limit)
-    return data
+        check_size(os.fstat(file.fileno()).st_size, str(path), limit)
+        return read_stream(file, str(path), limit)
+
+
+def read_stream(stream: BinaryIO, name: str, limit: int) -> bytes:
+    """All of a stream. A pipe does not know its size, so it is refused as it passes the limit."""
+    gathered = io.BytesIO()
+    while chunk := stream.read(MEGABYTE):
+        gathered.write(chunk)
+        check_size(gathered.tell(), name, limit)
+    return gathered.getvalue()
 
 
 def write_bytes(path: FilePath, data: bytes) -> None:

@@ -10,7 +10,7 @@ examples:
 import argparse
 from dataclasses import asdict, fields
 
-from agora import AgoraError
+from agora import AgoraError, Market
 from agora.crawl import CrawlResult, Limits, crawling
 from agora_cli import keeping, options, output
 
@@ -41,16 +41,23 @@ def run(arguments: argparse.Namespace) -> None:
             for page in output.progress(reader.choices(), "Crawling", limits.pages):
                 with keeping.uninterrupted():
                     reader.learn(page)
-        finally:
-            if (result := reader.result()).read:
-                keeping.save(arguments, market)
-            totals = {"words_read": market.words_read, "traders": market.census().traders}
-            output.show(arguments, asdict(result) | totals, summary(result))
+        except KeyboardInterrupt:
+            _close(arguments, market, reader.result())
+            raise
+        result = reader.result()
+    _close(arguments, market, result)
     if not result.read:
         raise AgoraError(f"Nothing could be read at {arguments.url}.")
 
 
-def summary(result: CrawlResult) -> str:
+def _close(arguments: argparse.Namespace, market: Market, result: CrawlResult) -> None:
+    if result.read:
+        keeping.save(arguments, market)
+    totals = {"words_read": market.words_read, "traders": market.census().traders}
+    output.show(arguments, asdict(result) | totals, _summary(result))
+
+
+def _summary(result: CrawlResult) -> str:
     headings = {"words": ">", "taste": ">", "bits a word": ">", "page": "<"}
     rows = [
         (f"{page.words:,}", f"{page.taste:.1f}", f"{page.bits_per_word:.2f}", page.url)

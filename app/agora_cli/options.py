@@ -72,7 +72,8 @@ def source_texts(sources: Sequence[str]) -> dict[str, str]:
         raise AgoraError(f"Name a file, a folder or a corpus ({', '.join(catalogue())}), or pipe a text in.")
     texts = read_texts(source for source in sources if source != STANDARD_INPUT)
     if STANDARD_INPUT in sources or not sources:
-        texts[STANDARD_INPUT] = files.decode(sys.stdin.buffer.read(files.LARGEST_TEXT + 1), "Standard input")
+        data = files.read_stream(sys.stdin.buffer, "Standard input", files.LARGEST_TEXT)
+        texts[STANDARD_INPUT] = files.decode(data, "Standard input")
     return texts
 
 

@@ -66,8 +66,7 @@ def read(arguments: argparse.Namespace) -> Outcome:
         with output.waiting("Sitting the exam"):
             result = run.finish(keep_learning=arguments.keep_learning)
     except KeyboardInterrupt:
-        with keeping.uninterrupted():
-            _keep(arguments, run, Bookmark.of(run))
+        _keep(arguments, run, Bookmark.of(run))
         if arguments.save is not None:
             pages = output.count(len(run.curve), "page")
             output.note(f"Stopped and saved after {pages}. To go on, add: --load {arguments.save}")
@@ -111,6 +110,7 @@ def _pages(run: Run) -> Iterator[None]:
         yield
 
 
+@keeping.uninterrupted()
 def _keep(arguments: argparse.Namespace, run: Run, bookmark: Bookmark | None = None) -> None:
     keeping.save(arguments, run.market, bookmark)
     if arguments.curve is not None:

@@ -201,7 +201,7 @@ TROUBLES = {
     "not text (image/png)": reply(b"\x89PNG", Content_Type="image/png"),
     "not text": reply(bytes(range(256)) * 9, Content_Type="text/html; charset=utf-8"),
     "unknown encoding": reply(page(prose(2)), Content_Type="text/html; charset=klingon"),
-    "not a web page": reply(""),
+    "too little text": reply(""),
     "larger than": endless(OK + b"\r\n", b"word " * 9999, 0),
     "larger than 0.1 MB": reply(gzip.compress(b"word " * 999_999), Content_Encoding="gzip"),
     "not asked for": reply(gzip.compress(gzip.compress(b"word")), Content_Encoding="gzip, gzip"),
@@ -218,6 +218,14 @@ def test_trouble_is_reported_and_skipped(serve, reason):
     result = go(site, page_megabytes=0.1, page_seconds=1 if "stall" in reason else 20)
     assert (site.paths(result.read), site.paths(result.skipped)) == (["/", "/1"], ["/trouble"])
     assert reason in result.skipped[0].reason
+
+
+@pytest.mark.parametrize(
+    "opening", ["", "<!DOCTYPE html><html><body>", '<?xml version="1.0" encoding="utf-8"?><html>']
+)
+def test_html_need_not_be_tidy(serve, opening):
+    result = go(serve({"/": f"{opening}<p>{prose(0)}"}))
+    assert result.read[0].words == len(agora.words(prose(0)))
 
 
 def test_a_page_is_decoded_as_it_declares(serve):

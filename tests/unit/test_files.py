@@ -57,6 +57,13 @@ def test_encodings_with_no_mark(encoding, corpus, length):
     assert files.decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("script", SCRIPTS)
+def test_a_market_learns_every_script(script):
+    run, words = agora.Run(SCRIPTS[script] * 100, page_words=100), agora.words(SCRIPTS[script])
+    assert run.finish().bits_per_word < 2
+    assert run.market.write(words[:2], 2, temperature=0) == words[2:4]
+
+
 def test_any_line_ends():
     assert files.decode(b"one\r\ntwo\rthree\n") == "one\ntwo\nthree\n"
 
@@ -109,6 +116,13 @@ def test_the_limit_is_the_callers():
     assert files.decode(b"a" * 1000, limit=1000) == "a" * 1000
     with pytest.raises(AgoraError, match=r"limit of 0\.001 MB"):
         files.decode(b"a" * 1001, limit=1000)
+
+
+def test_a_stream_is_refused_as_it_passes_the_limit():
+    stream = io.BytesIO(bytes(9 * files.MEGABYTE))
+    with pytest.raises(AgoraError, match="limit of 1 MB"):
+        files.read_stream(stream, "It", files.MEGABYTE)
+    assert stream.read()
 
 
 def test_the_limit_is_on_all_the_files_together(tmp_path):

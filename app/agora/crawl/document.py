@@ -1,6 +1,7 @@
 """From a reply to its main text and its links."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import trafilatura
 from charset_normalizer.utils import any_specified_encoding
@@ -10,6 +11,7 @@ from agora.crawl.limits import Skip
 from agora.crawl.web import Reply, address
 from agora.errors import AgoraError
 
+MOST_LINKS = 5000  # taken from one page
 _LINKS = "//a[not(contains(@rel, 'nofollow'))]/@href"
 _ROBOTS = "string(//meta[translate(@name, 'ROBTS', 'robts') = 'robots']/@content)"
 
@@ -25,11 +27,12 @@ def understand(reply: Reply) -> Document:
     content = _decoded(reply)
     if "html" not in reply.media_type:
         return Document(reply.url, text.words(files.strip_gutenberg(content)), [])
-    if (tree := trafilatura.load_html(content)) is None:
-        raise Skip("not a web page")
+    # Browsers show a page that lacks the <html> tag, but Trafilatura wants to see it.
+    if (tree := trafilatura.load_html(f"<html>{content}")) is None:
+        raise Skip("not HTML")
     base = address(tree.xpath("string(//base/@href)"), reply.url) or reply.url
     links = [] if "nofollow" in tree.xpath(_ROBOTS).lower() else dict.fromkeys(tree.xpath(_LINKS))
-    addresses = [url for link in links if (url := address(str(link), base))]
+    addresses = [url for link in islice(links, MOST_LINKS) if (url := address(str(link), base))]
     main = trafilatura.extract(tree, fast=True, include_comments=False, include_tables=False) or ""
     return Document(reply.url, text.words(files.strip_gutenberg(main)), addresses)
 
