@@ -16,7 +16,7 @@ MEGABYTE = 1_000_000
 LARGEST_TEXT = 128 * MEGABYTE
 # Left to choose among all code pages, the detector takes some English and French for Baltic or Czech.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-MOST_MESS = 0.5  # the detector's default, 0.2, refuses ordinary texts with many symbols or soft hyphens
+MOST_MESS = 0.5  # the detector's default, 0.2, refuses ordinary texts that have many symbols
 
 _EXPORT = "Open it, choose Save As or Export, and pick plain text (.txt)."
 _UNPACK = "Unpack it, and use the text files inside."
