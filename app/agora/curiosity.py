@@ -25,27 +25,33 @@ class Choice:
 class Curiosity:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._chosen: list[float] = []  # the tastes of the pages chosen so far
+        self.chosen: list[float] = []  # the tastes of the pages chosen so far
 
-    def choose(self, tastes: Mapping[int, float]) -> Choice:
-        """Pick among the pages on offer. The first pick is simply the first page."""
+    def choose(self, tastes: Mapping[int, float], blind: Mapping[int, float] | None = None) -> Choice:
+        """Pick among the pages on offer. The first pick is simply the first page.
+
+        The wary guard also knows what each page would cost to spell `blind`, and refuses any that tastes
+        dearer than that: nothing learned so far helps with it. That test needs no m, so it acts at once.
+        """
         settings = self._settings
-        if not self._chosen:
+        if not self.chosen:
             page = next(iter(tastes))
-            self._chosen.append(tastes[page])
+            self.chosen.append(tastes[page])
             return Choice(page, tastes)
         # The first taste was an empty market's, and would make noise look reasonable.
-        recent = self._chosen[max(1, len(self._chosen) - settings.taste_memory) :]
+        recent = self.chosen[max(1, len(self.chosen) - settings.taste_memory) :]
         m = statistics.fmean(recent) if recent else statistics.median(tastes.values())
-        guarded = settings.guard and len(self._chosen) + 1 >= settings.guard_from
+        guarded = settings.guard and len(self.chosen) + 1 >= settings.guard_from
         limit = m + settings.noise_margin if guarded else None
         readable = {page: taste for page, taste in tastes.items() if limit is None or taste <= limit}
+        if blind:
+            readable = {page: taste for page, taste in readable.items() if taste < blind[page]}
         noise = tuple(page for page in tastes if page not in readable)
         target = m + settings.stretch if settings.order != "novelty" else max(readable.values(), default=m)
         if not readable:
             return Choice(None, tastes, m, target, limit, noise)
         page = min(readable, key=lambda page: abs(tastes[page] - target))
-        self._chosen.append(tastes[page])
+        self.chosen.append(tastes[page])
         return Choice(page, tastes, m, target, limit, noise)
 
 

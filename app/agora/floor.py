@@ -28,6 +28,7 @@ class Quote:
 
     prices: Floats
     seats: Sequence[Seat]
+    guests: Sequence[str] = ()  # words known only from the page so far, numbered after the vocabulary
 
 
 class Ledger(Protocol):

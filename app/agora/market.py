@@ -12,9 +12,10 @@ from agora.arrays import Floats
 from agora.classic.equations import cost
 from agora.classic.floor import ClassicFloor
 from agora.errors import AgoraError
-from agora.floor import Floor, Ledger
+from agora.floor import Floor, Ledger, Quote
 from agora.pages import Page, Text, as_words, cut_pages
 from agora.records import Backing, Candidate, Census, Odds, PricedText, Settlement, Sleep, Tree
+from agora.reformed.floor import ReformedFloor
 from agora.roles import Roles
 from agora.settings import Settings
 from agora.sheet import Sheet
@@ -61,7 +62,8 @@ class Market:
     def __init__(self, settings: Settings | None = None, **changes: Any) -> None:
         self.settings = (settings or Settings()).changed(**changes)
         self.vocabulary = Vocabulary()
-        self.floor: Floor = ClassicFloor(self.settings, self.vocabulary)
+        rules = ReformedFloor if self.settings.rules == "reformed" else ClassicFloor
+        self.floor: Floor = rules(self.settings, self.vocabulary)
         self.words_read = 0
         self.sleeps: list[Sleep] = []
         self.open_page: list[int] = []  # the words read since the last page turn
@@ -148,9 +150,10 @@ class Market:
                 Backing(s.kind, s.context, float(s.beliefs[number]) * s.stake / stakes) for s in quote.seats
             )
             price = float(quote.prices[number])
-            return Candidate(self.vocabulary.words[number] or None, price, float(cost(price)), tuple(backers))
+            return Candidate(self._named(number, quote) or None, price, float(cost(price)), tuple(backers))
 
         likeliest = np.argsort(-quote.prices[1:], kind="stable")[: _count("top", top)] + 1
+        likeliest = likeliest[quote.prices[likeliest] > 0]
         return Odds(tuple(words), tuple(map(candidate, likeliest.tolist())), candidate(NO_WORD))
 
     def write(
@@ -163,13 +166,15 @@ class Market:
             raise AgoraError("The market has read nothing yet, so it has no words to write with.")
         chance, page, written = random.Random(seed), list(as_words(prompt)), []
         for _ in range(_count("words", words)):
-            prices = self.floor.quote(page[-self.settings.page_words :]).prices[1:]
+            quote = self.floor.quote(page[-self.settings.page_words :])
+            if not (prices := quote.prices[1:]).any():
+                raise AgoraError("The market has not finished a page yet, so it has no words to write with.")
             if temperature:
                 tickets = np.cumsum((prices / prices.max()) ** (1 / temperature))
                 drawn = np.searchsorted(tickets, chance.random() * tickets[-1])
             else:
                 drawn = prices.argmax()
-            page.append(self.vocabulary.words[drawn + 1])
+            page.append(self._named(int(drawn) + 1, quote))
             written.append(page[-1])
         return written
 
@@ -195,6 +200,10 @@ class Market:
 
     def census(self) -> Census:
         return self.floor.census()
+
+    def _named(self, number: int, quote: Quote) -> str:
+        known = self.vocabulary.words
+        return known[number] if number < len(known) else quote.guests[number - len(known)]
 
 
 def _one_word(text: str) -> str:

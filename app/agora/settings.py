@@ -39,7 +39,7 @@ class Settings:
     # The analyst
     analyst: bool = _setting(True, "whether the analyst bets")
     analogues: int = _setting(8, "similar words that the analyst consults", within=(1, 64))
-    analogue_pool: int = _setting(1000, "analogues come from this many commonest words", within=(2, 20_000))
+    analogue_pool: int = _setting(256, "analogues come from this many commonest words", within=(2, 20_000))
     thin_depth: int = _setting(1, "the analyst bets when no trader is deeper than this", within=(0, 8))
     analyst_caution: float = _setting(0.5, "the base rate's share of its belief", within=(0.001, 1))
     analyst_stake: float = _setting(0.1, "A: the analyst's first stake", within=(1e-6, 1e6))
@@ -47,6 +47,17 @@ class Settings:
     max_analyst_stake: float = _setting(1000.0, "the ceiling on A", within=(1e-6, 1e6))
     role_dimensions: int = _setting(256, "the length of a role vector", within=(16, 1024))
     role_window: int = _setting(2, "neighbours on each side that shape a role", within=(1, 7))
+
+    # The reforms, which act only under the reformed rules. The analyst above is one of them.
+    escapes: bool = _setting(True, "reform: traders fall back on their parents")
+    speller: bool = _setting(True, "reform: the speller learns")
+    recent: bool = _setting(True, "reform: bettors on the page so far")
+    skips: bool = _setting(True, "reform: bettors on contexts with a gap")
+    endings: bool = _setting(True, "reform: bettors go by word endings")
+    match: bool = _setting(True, "reform: a bettor who quotes an earlier passage")
+    evidence: bool = _setting(True, "reform: stakes depend on the evidence")
+    light_sleep: bool = _setting(True, "reform: sleep takes only the traders who have sat once")
+    wary_guard: bool = _setting(True, "reform: a page no cheaper than blind spelling is noise")
 
     # Curiosity
     order: str = _setting("curious", "how the next page is chosen", among=("curious", "page", "novelty"))

@@ -3,6 +3,8 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 
+from agora.arrays import Floats
+from agora.classic.maker import Speller
 from agora.curiosity import Choice, Curiosity
 from agora.market import Market
 from agora.pages import Page
@@ -18,7 +20,7 @@ class Shelf:
         self.unread = deque(unread)
         self.noise: set[int] = set()  # the unread pages that were noise when they were last tasted
         self._long = len(self.unread) > LONG_BOOK
-        self._curiosity = Curiosity(market.settings)
+        self.curiosity = Curiosity(market.settings)
         self._tasters = market.sheet([])
 
     def choose(self) -> Choice | None:
@@ -30,7 +32,7 @@ class Shelf:
         size = SHORTLIST if self._long else len(self.unread)
         for _ in range(0, len(self.unread), size):
             offered = [self.unread.popleft() for _ in range(min(size, len(self.unread)))]
-            choice = self._curiosity.choose(self._taste(offered))
+            choice = self.curiosity.choose(*self._taste(offered))
             self.noise.difference_update(offered)
             self.noise.update(choice.noise)
             # Noise goes to the back, so that it cannot fill a long book's shortlist.
@@ -40,10 +42,18 @@ class Shelf:
                 break
         return choice
 
-    def _taste(self, offered: list[int]) -> dict[int, float]:
+    def _taste(self, offered: list[int]) -> tuple[dict[int, float], dict[int, float] | None]:
+        """Each page's taste and, for a wary guard, the bits a word of spelling it blind."""
         if len(self._tasters.lengths) <= max(offered):
             self._tasters = self._market.sheet(
                 [page[: self._market.settings.taste_words] for page in self._pages]
             )
-        sheet = self._tasters.pick(offered)
-        return dict(zip(offered, sheet.page_means(self._market.floor.price(sheet)).tolist(), strict=True))
+        sheet, settings = self._tasters.pick(offered), self._market.settings
+
+        def by_page(bits: Floats) -> dict[int, float]:
+            return dict(zip(offered, sheet.page_means(bits).tolist(), strict=True))
+
+        tastes = by_page(self._market.floor.price(sheet))
+        if not (settings.rules == "reformed" and settings.guard and settings.wary_guard):
+            return tastes, None
+        return tastes, by_page(sheet.spellings.measure(Speller(settings.letter_share))[sheet.stream[sheet.at]])

@@ -1,0 +1,74 @@
+"""A hash table from 64-bit keys to slots, for whole arrays at a time."""
+
+import numpy as np
+
+from agora.arrays import Indices, Keys, grown
+from agora.slots import NOBODY
+
+_SCATTER = np.int64(-0x61C8864680B583EB)  # 2⁶⁴ divided by the golden ratio
+
+
+def blend(key: Keys | int, more: Keys | Indices | int) -> Keys:
+    """A key for `key` followed by `more`. Two different contexts share one about once in 2⁶⁴ tries."""
+    mixed: Keys = np.multiply(np.add(key, more, dtype=np.int64), _SCATTER)
+    return mixed ^ (mixed >> 29)
+
+
+class Index:
+    """Slots are handed out in order from 1, so that columns of data can be plain arrays.
+
+    The classic market learns a word at a time, so its `Slots` keep a dict. Reformed bettors learn a page
+    at a time and hold ten times as many keys, so this keeps only arrays: open addressing, linear probing.
+    """
+
+    def __init__(self, keys: Keys | None = None) -> None:
+        self._keys: Keys = np.zeros(1, np.int64)
+        self._buckets = np.zeros(16, np.int32)
+        self.size = 1  # one more than the highest slot
+        if keys is not None:
+            self._append(keys)
+
+    @property
+    def keys(self) -> Keys:
+        """The keys of slots 1 and up."""
+        return self._keys[1 : self.size]
+
+    def find(self, keys: Keys) -> Indices:
+        """The slot of each key, or NOBODY."""
+        shape, keys = keys.shape, keys.ravel()
+        buckets = self._home(keys)
+        slots = self._buckets.take(buckets).astype(np.intp, copy=False)
+        astray = np.flatnonzero((slots != NOBODY) & (self._keys.take(slots) != keys))
+        step = 0
+        while len(astray):
+            step += 1
+            slots[astray] = found = self._buckets.take(buckets.take(astray) + step, mode="wrap")
+            astray = astray[(found != NOBODY) & (self._keys.take(found) != keys.take(astray))]
+        return slots.reshape(shape)
+
+    def add(self, keys: Keys) -> Indices:
+        """Like `find`, for a flat array, but new keys get the next slots."""
+        slots = self.find(keys)
+        missing = np.flatnonzero(slots == NOBODY)
+        fresh, which = np.unique(keys[missing], return_inverse=True)
+        slots[missing] = self.size + which
+        self._append(fresh)
+        return slots
+
+    def _home(self, keys: Keys) -> Indices:
+        scattered = keys * _SCATTER
+        scattered >>= 33
+        return scattered.astype(np.intp, copy=False) & (len(self._buckets) - 1)
+
+    def _append(self, keys: Keys) -> None:
+        start, self.size = self.size, self.size + len(keys)
+        self._keys = grown(self._keys, self.size)
+        self._keys[start : self.size] = keys
+        if len(self._buckets) < 4 * self.size:
+            self._buckets, start = np.zeros(4 << self.size.bit_length(), np.int32), 1
+        slots, buckets = np.arange(start, self.size), self._home(self._keys[start : self.size])
+        while len(slots):
+            free = self._buckets.take(buckets) == NOBODY
+            self._buckets[buckets[free]] = slots[free]
+            waiting = self._buckets.take(buckets) != slots
+            slots, buckets = slots[waiting], (buckets[waiting] + 1) & (len(self._buckets) - 1)

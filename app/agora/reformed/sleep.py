@@ -1,0 +1,45 @@
+"""Sleep. A light one liquidates the traders who have sat only once; a heavy one halves every count."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from agora.classic.sleep import EXAMPLES
+from agora.records import RECALLED, Liquidation, Sleep
+from agora.reformed.books import Books
+from agora.reformed.passage import suffix_keys
+from agora.slots import NOBODY
+
+if TYPE_CHECKING:
+    from agora.reformed.floor import ReformedFloor
+
+LOOKED_AT = 2000  # examples of liquidated traders come from this many of the latest words
+
+
+def prune(books: Books, *, light: bool) -> None:
+    traders, _, counts = books.holdings()
+    books.keep(counts * (books.visits[traders] > 1) if light else counts // 2)
+
+
+def sleep(floor: "ReformedFloor") -> Sleep:
+    before, books, light = floor.census(), floor.traders.books, floor.settings.light_sleep
+    latest = floor.memory.text[-LOOKED_AT:]
+    places = np.arange(RECALLED, len(latest))
+    history = latest[places - np.arange(1, floor.roster.depth + 1)[:, None]]
+    keys = np.array(suffix_keys(history), np.int64).reshape(history.shape)
+    visits = books.visits[books.contexts.find(keys)]
+
+    prune(books, light=light)
+    if floor.speller:
+        prune(floor.speller.traders.books, light=light)
+
+    reason = "seen only once" if light else "no counts left"
+    depths, tables = ((visits > 0) & (books.contexts.find(keys) == NOBODY)).nonzero()
+    gone = {
+        floor.vocabulary.spell(history[depth::-1, table].tolist()): int(visits[depth, table])
+        for depth, table in zip(depths[:LOOKED_AT], tables, strict=False)
+    }
+    busiest = sorted(gone, key=lambda context: -gone[context])[:EXAMPLES]
+    examples = tuple(Liquidation(context, gone[context], 1.0, reason) for context in busiest)
+    after = floor.census()
+    return Sleep(int(floor.maker.counts.sum()), before, after, {reason: before.traders - after.traders}, examples)

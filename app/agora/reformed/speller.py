@@ -1,0 +1,138 @@
+"""A speller that learns: a second, smaller market, which bets on the letters of new words."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from agora.arrays import Floats, Indices, Keys, Mask
+from agora.reformed.analyst import Odds
+from agora.reformed.books import Counts
+from agora.reformed.constants import Constants
+from agora.reformed.index import Index, blend
+from agora.reformed.letters import END, LETTERS, LONGEST, Letters
+from agora.reformed.passage import suffix_keys
+from agora.reformed.stakes import Stakes, kelly_gains, price_of, shares_of
+from agora.reformed.traders import BASE, EVIDENCE, Traders
+from agora.slots import NOBODY
+
+ROLES, HASHED = 32, 1021
+# a–z and END have a role each, and share it only with the bytes of other alphabets.
+_ROLE = np.append(np.where(np.arange(END) % ROLES, np.arange(END) % ROLES, ROLES - 1), 0)
+_SOUND = np.array([2 if chr(letter) in "aeiouy" else int(letter != END) for letter in range(LETTERS)])
+_PRIOR = np.array([1 if chr(letter) in "abcdefghijklmnopqrstuvwxyz" else 0.02 for letter in range(END)] + [1])
+_ANALYST_CLUES = {"1": LETTERS, "stem": 40, "sounds": 81}
+_ANALYST_CLUES |= dict.fromkeys(["1 2", "1 2 3", "depth 1", "after 1", "after stem"], HASHED)
+
+
+class Speller:
+    """Its bettors are an analyst, a line of traders on the last letters, and a trader on stems."""
+
+    def __init__(self, constants: Constants) -> None:
+        self.depth = depth = constants.letter_depth
+        self.traders = Traders([*range(BASE, depth - 1), 0], [*range(1, depth), BASE, BASE], constants, escapes=True)
+        self.analyst = Odds(_ANALYST_CLUES, ROLES, constants.odds_pace, constants.inertia)
+        clues = {"1": LETTERS, "stem": 40} | {f"trader {kind}": EVIDENCE for kind in range(depth + 1)}
+        self.stakes = Stakes(clues, depth + 2, constants.stake_pace, constants.inertia)
+        self.known = Index()  # the keys of the words that have been learned
+        self.counts: Floats = _PRIOR.copy()
+
+    def spell(self, words: Sequence[bytes], after: Indices) -> "Spelling":
+        letters = Letters(words, after)
+        desks = Desks(self, letters, letters.places)
+        return Spelling(words, letters, desks, desks.bets(letters.letters))
+
+    def next_letters(self, prefixes: Sequence[bytes], after: Indices) -> Floats:
+        """The price of every letter after each prefix, (prefixes, LETTERS)."""
+        letters = Letters(prefixes, after)
+        desks = Desks(self, letters, letters.ends)
+        tables, every = np.divmod(np.arange(len(prefixes) * LETTERS), LETTERS)
+        return desks.bets(every, tables).prices.reshape(-1, LETTERS)
+
+    @property
+    def bytes(self) -> int:
+        parts = self.traders.books, self.traders.terms, self.analyst, self.stakes
+        return sum(part.bytes for part in parts) + self.known.keys.nbytes + self.counts.nbytes
+
+    def learn(self, spelling: "Spelling") -> None:
+        words, letters, desks, bets = spelling
+        self.stakes.settle(desks.rows, kelly_gains(desks.shares, bets.beliefs, bets.prices))
+        self.traders.settle(desks.seats, bets.counts, bets.base, desks.shares[1:] * ~desks.whole / bets.prices)
+        self.analyst.pay(desks.analyst_rows, desks.odds, _ROLE[letters.letters])
+        self.traders.count(desks.keys, letters.letters)
+        self.counts += np.bincount(letters.letters, minlength=LETTERS)
+        self.known.add(letters.prefixes[letters.ends[[len(word) < LONGEST for word in words]]])
+
+
+class LetterBets(NamedTuple):
+    base: Floats
+    counts: Counts
+    beliefs: Floats
+    prices: Floats
+
+
+class Desks:
+    """The speller's tables, at some places of some words."""
+
+    def __init__(self, speller: Speller, letters: Letters, at: Indices) -> None:
+        self._traders = speller.traders
+        self._part = speller.counts / np.bincount(_ROLE, speller.counts)[_ROLE]
+        # A word cannot end where it would be empty or a known word. The longest such prefix is its stem.
+        whole = (speller.known.find(letters.prefixes) != NOBODY) | (letters.depth == 0)
+        stem = np.maximum.accumulate(letters.places * (whole & (letters.depth != 1) & (letters.depth != 2)))
+        self.whole: Mask = whole[at]
+        history, depth, after, past = letters.history[:, at], letters.depth[at], letters.after[at], at - stem[at]
+        one, two, three = history[:3]
+
+        bare = depth == past
+        on_stem = blend(1 << 40, ((np.minimum(past, 5) * 2 + bare) * LETTERS + one) * LETTERS + two * (past > 1))
+        self.keys: Keys = np.array([*suffix_keys(history[: speller.depth]), on_stem])
+        self.seats = speller.traders.seat(self.keys)
+        clues = {
+            "1": one,
+            "stem": np.minimum(past, 4) * 8 + np.minimum(depth - past, 7),
+            "sounds": np.array([27, 9, 3, 1]) @ _SOUND[history[:4]],
+            "1 2": (one * 37 + two) % HASHED,
+            "1 2 3": ((one * LETTERS + two) * 263 + three) % HASHED,
+            "depth 1": (np.minimum(depth, 6) * 131 + one) % HASHED,
+            "after 1": (after * 263 + one) % HASHED,
+            "after stem": (after * 2 + (past == 0) * ~bare) % HASHED,
+        } | {f"trader {kind}": each for kind, each in enumerate(self.seats.evidence)}
+        self.analyst_rows, self.rows = speller.analyst.rows(clues), speller.stakes.rows(clues)
+        self.odds = speller.analyst.odds(self.analyst_rows)
+        self.shares = shares_of(speller.stakes.stakes(self.rows), np.vstack([at >= 0, self.seats.total > 0]))
+
+    def bets(self, letters: Indices, tables: Indices | None = None) -> LetterBets:
+        """(13)  Where the word cannot end, β(END) = 0 and every other belief is divided by 1 − β(END)."""
+        base, counts, beliefs = self._beliefs(letters, tables)
+        (whole,) = self.whole.nonzero()
+        left = np.ones(self.shares.shape)
+        left[:, whole] = np.maximum(1 - self._beliefs(np.full(len(whole), END, np.intp), whole)[2], 1e-12)
+        if tables is None:
+            beliefs /= left
+            return LetterBets(base, counts, beliefs, price_of(self.shares, beliefs))
+        beliefs *= ~(self.whole[tables] & (letters == END)) / left[:, tables]
+        return LetterBets(base, counts, beliefs, price_of(self.shares[:, tables], beliefs))
+
+    def _beliefs(self, letters: Indices, tables: Indices | None) -> tuple[Floats, Counts, Floats]:
+        seats = self.seats if tables is None else self.seats.at(tables)
+        base = self.odds[np.arange(len(letters)) if tables is None else tables, _ROLE[letters]] * self._part[letters]
+        counts = self._traders.books.count_of(seats.traders, letters)
+        return base, counts, np.vstack([base, self._traders.beliefs(seats, counts, base)])
+
+
+class Spelling(NamedTuple):
+    """Some new words, and the bets on their letters."""
+
+    words: Sequence[bytes]
+    letters: Letters
+    desks: Desks
+    bets: LetterBets
+
+    def bits(self) -> Floats:
+        costs = -np.log2(self.bets.prices)
+        beyond = np.maximum(np.array(list(map(len, self.words))) + 1 - LONGEST, 0)
+        costs[self.letters.ends[beyond > 0]] = 0
+        bits: Floats = np.add.reduceat(costs, self.letters.starts) + beyond * math.log2(LETTERS)
+        return bits

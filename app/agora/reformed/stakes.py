@@ -1,0 +1,105 @@
+"""Stakes that depend on the circumstances, and Kelly's rule for settling them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agora.arrays import Floats, Indices
+from agora.checks import State, checked
+
+Clues = Mapping[str, Indices]  # for each kind of clue, which one shows at each table
+Weights = NDArray[np.float32]
+BOUND = 30  # on a stake's logarithm, so that nobody is ever ruined outright
+
+# Counts are told apart on a scale that gets coarser as they grow: 0, 1, 2, 3, 4–5, 6–8, 9–15, …
+_GRADE = np.searchsorted([1, 2, 3, 4, 6, 9, 16, 32, 80, 280], np.arange(281), side="right")
+GRADES = int(_GRADE[-1]) + 1
+
+
+def grade(counts: NDArray[np.integer]) -> Indices:
+    """
+    >>> grade(np.array([0, 1, 4, 5, 10**6])).tolist()
+    [0, 1, 4, 4, 10]
+    """
+    return _GRADE.take(counts, mode="clip")
+
+
+class Accounts:
+    """A table of numbers that move with their gains, by steps that shrink as gains pile up (AdaGrad)."""
+
+    def __init__(self, rows: int, columns: int, pace: float, inertia: float) -> None:
+        self.values: Weights = np.zeros((rows, columns), np.float32)
+        self._turnover: Weights = np.full((rows, columns), inertia, np.float32)
+        self._pace, self._inertia = np.float32(pace), np.float32(inertia)
+
+    def credit(self, rows: Indices, gains: Weights) -> None:
+        """value += η · gain / √(Σ gain²), for distinct rows."""
+        self._turnover[rows] = turnover = self._turnover[rows] + gains * gains
+        self.values[rows] += self._pace * gains / np.sqrt(turnover)
+
+    @property
+    def bytes(self) -> int:
+        return self.values.nbytes + self._turnover.nbytes
+
+    def state(self) -> State:
+        return {"values": self.values, "turnover": self._turnover}
+
+    def restore(self, state: State) -> None:
+        self.values = checked(state, "values", np.float32, self.values.shape, -1e6, 1e6)
+        self._turnover = checked(state, "turnover", np.float32, self.values.shape, float(self._inertia), 1e30)
+
+
+class Stakes(Accounts):
+    """Each bettor keeps an account for every clue, and stakes the product of those that show:
+
+    (7)  S_i = exp Σ_clues account(clue, i)
+    """
+
+    def __init__(self, clues: Mapping[str, int], bettors: int, pace: float, inertia: float) -> None:
+        """`clues` says how many there are of each kind."""
+        super().__init__(sum(clues.values()), bettors, pace, inertia)
+        self._first_row = dict(zip(clues, np.cumsum([0, *clues.values()]).tolist(), strict=False))
+
+    def rows(self, clues: Clues) -> Indices:
+        """The accounts in play, (kinds of clue, tables). Clues of other kinds are ignored."""
+        return np.array([clues[kind] + first for kind, first in self._first_row.items()], np.intp)
+
+    def stakes(self, rows: Indices) -> Weights:
+        """(tables, bettors)"""
+        logs = self.values.take(rows[0], axis=0)
+        for row in rows[1:]:
+            logs += self.values.take(row, axis=0)
+        stakes: Weights = np.exp(logs.clip(-BOUND, BOUND, out=logs), out=logs)
+        return stakes
+
+    def settle(self, rows: Indices, gains: Floats | Weights) -> None:
+        """Credit each account with its bettor's gains, (tables, bettors), at the tables where it showed."""
+        showing = np.zeros(len(self.values), bool)
+        showing[rows] = True
+        (accounts,) = showing.nonzero()
+        bettors = gains.shape[1]
+        cells = ((np.cumsum(showing, dtype=np.intp) - 1) * bettors)[rows]
+        totals = np.zeros(len(accounts) * bettors, np.float32)
+        flat, columns = gains.astype(np.float32, order="C").ravel(), np.arange(bettors)
+        for first in cells:
+            np.add.at(totals, (first[:, None] + columns).ravel(), flat)
+        self.credit(accounts, totals.reshape(-1, bettors))
+
+
+def shares_of(stakes: Weights, seated: NDArray[np.bool_]) -> Floats:
+    """Each seated bettor's share of the pot, (bettors, tables)."""
+    staked = np.multiply(stakes.T, seated, dtype=float, order="C")
+    staked /= sum(staked)
+    return staked
+
+
+def price_of(shares: Floats, beliefs: Floats) -> Floats:
+    """(2)  p(w) = Σ share_i · β_i(w), added in one order however many tables there are."""
+    price: Floats = sum(shares[1:] * beliefs[1:], shares[0] * beliefs[0])
+    return price
+
+
+def kelly_gains(shares: Floats, beliefs: Floats, prices: Floats) -> Floats:
+    """(8)  gain_i = share_i · (β_i(w) / p(w) − 1): what a Kelly bettor takes from the pot, less its stake."""
+    return (shares * (beliefs / prices - 1)).T

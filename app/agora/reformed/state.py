@@ -1,0 +1,64 @@
+"""A reformed floor as plain arrays, and back. Each part's arrays are named `part.array`."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agora.checks import MOST, State, checked, require
+from agora.reformed.index import Index
+from agora.reformed.letters import LETTERS
+from agora.reformed.stakes import Accounts
+
+if TYPE_CHECKING:
+    from agora.reformed.floor import ReformedFloor
+
+
+def _accounts(floor: "ReformedFloor") -> dict[str, Accounts]:
+    accounts = {"stakes": floor.stakes, "discounts": floor.traders.terms}
+    if floor.analyst:
+        accounts["odds"] = floor.analyst.odds
+    if speller := floor.speller:
+        accounts |= {"letter_stakes": speller.stakes, "letter_discounts": speller.traders.terms}
+        accounts["letter_odds"] = speller.analyst
+    return accounts
+
+
+def state_of(floor: "ReformedFloor") -> dict[str, NDArray[Any]]:
+    words = floor.maker.known
+    parts = {name: accounts.state() for name, accounts in _accounts(floor).items()} | {
+        "maker": floor.maker.state(),
+        "traders": floor.traders.books.state(),
+        "familiars": floor.familiars.state(words),
+        "memory": floor.memory.state(),
+    }
+    if floor.analyst:
+        parts |= {"cast": floor.analyst.cast.state(words), "analyst": {"stake": np.array(floor.analyst_stake)}}
+    if speller := floor.speller:
+        parts["letter_traders"] = speller.traders.books.state()
+        parts["speller"] = {"counts": speller.counts, "known": speller.known.keys}
+    return {f"{part}.{name}": array.copy() for part, state in parts.items() for name, array in state.items()}
+
+
+def restore(floor: "ReformedFloor", state: State) -> None:
+    def part(name: str) -> State:
+        return {key.partition(".")[2]: array for key, array in state.items() if key.startswith(f"{name}.")}
+
+    for name, accounts in _accounts(floor).items():
+        accounts.restore(part(name))
+    floor.maker.restore(part("maker"))
+    words = floor.maker.known
+    require(words <= len(floor.vocabulary), "a name for every word")
+    floor.traders.books.restore(part("traders"), words)
+    floor.familiars.restore(part("familiars"), words)
+    floor.memory.restore(part("memory"), words)
+    if floor.analyst:
+        floor.analyst.cast.restore(part("cast"), words)
+        floor.analyst_stake = float(checked(state, "analyst.stake", np.float64, (), 0, 1e300))
+    if speller := floor.speller:
+        speller.traders.books.restore(part("letter_traders"), LETTERS)
+        speller.counts = checked(state, "speller.counts", np.float64, (LETTERS,), 0.01, MOST)
+        known = checked(state, "speller.known", np.int64, (None,), -(2**63), 2**63)
+        require(np.diff(np.sort(known)).all(), "each spelling once")
+        speller.known = Index(known)
+    floor.renew_rates()
