@@ -24,7 +24,7 @@ class Bookmark:
             raise AgoraError("A bookmark goes between two pages, in a book with none added or planted.")
         shelf = run.shelf
         return cls(
-            _digest(run), list(shelf.unread), sorted(shelf.noise), shelf._curiosity._chosen[:], run.curve[:]
+            _digest(run), list(shelf.unread), sorted(shelf.noise), shelf.curiosity.chosen[:], run.curve[:]
         )
 
     @classmethod
@@ -43,7 +43,7 @@ class Bookmark:
         if self.book != _digest(run) or not set(self.unread) <= set(run.shelf.unread):
             return False
         run.shelf.unread, run.shelf.noise = deque(self.unread), set(self.noise)
-        run.shelf._curiosity._chosen, run.curve = self.chosen[:], self.curve[:]
+        run.shelf.curiosity.chosen, run.curve = self.chosen[:], self.curve[:]
         return True
 
 

@@ -56,4 +56,6 @@ class Shelf:
         tastes = by_page(self._market.floor.price(sheet))
         if not (settings.rules == "reformed" and settings.guard and settings.wary_guard):
             return tastes, None
-        return tastes, by_page(sheet.spellings.measure(Speller(settings.letter_share))[sheet.stream[sheet.at]])
+        return tastes, by_page(
+            sheet.spellings.measure(Speller(settings.letter_share))[sheet.stream[sheet.at]]
+        )

@@ -16,7 +16,8 @@ GRAIN = 64
 
 
 def _log(odds: Floats) -> Floats:
-    return np.rint(GRAIN * np.log(odds))
+    rounded: Floats = np.rint(GRAIN * np.log(odds))
+    return rounded
 
 
 class Cast:

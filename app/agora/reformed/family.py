@@ -40,7 +40,12 @@ def family_tree(floor: "ReformedFloor", context: list[int], depth: int, width: i
         keys = blend(key, older)
         (living,) = (books.contexts.find(keys) != NOBODY).nonzero()
         children = [
-            member((vocabulary.words[older[at]], *context), keys[at : at + 1], places[before == older[at]], depth - 1)
+            member(
+                (vocabulary.words[older[at]], *context),
+                keys[at : at + 1],
+                places[before == older[at]],
+                depth - 1,
+            )
             for at in living[np.argsort(-visits[living], kind="stable")[: width if depth else 0]]
         ]
         members.append(_Member(context, len(places), favourites, len(living), children))

@@ -43,7 +43,9 @@ class Priced(NamedTuple):
 
 
 class ReformedFloor:
-    def __init__(self, settings: Settings, vocabulary: Vocabulary, constants: Constants | None = None) -> None:
+    def __init__(
+        self, settings: Settings, vocabulary: Vocabulary, constants: Constants | None = None
+    ) -> None:
         self.settings, self.vocabulary = settings, vocabulary
         self.constants = constants = constants or Constants()
         self.roster = roster = Roster(settings)
@@ -144,7 +146,7 @@ class ReformedFloor:
 
     @property
     def roles(self) -> Roles | None:
-        """The analyst does not bet by role vectors, so they are made from the text when they are asked for."""
+        """The analyst does not bet by role vectors, so they are made from the text on request."""
         if self.analyst and not self._roles:
             self._roles = Roles(self.vocabulary, self.settings.role_dimensions, self.settings.role_window)
         unseen, self._observed = self.memory.text[self._observed :], len(self.memory.text)
@@ -176,7 +178,9 @@ class ReformedFloor:
         bets, spelling, bits = tables.bets(), None, np.zeros(len(at))
         new = at[bets.new]
         if not self.speller:
-            bits[bets.new] = sheet.spellings.measure(BlindSpeller(self.settings.letter_share))[sheet.stream[new]]
+            bits[bets.new] = sheet.spellings.measure(BlindSpeller(self.settings.letter_share))[
+                sheet.stream[new]
+            ]
         elif len(new):
             words = [word.encode() for word in sheet.spellings.words.spell(sheet.stream[new].tolist())]
             spelling = self.speller.spell(words, tables.passage.numbers[new - 1])

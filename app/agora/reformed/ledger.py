@@ -59,7 +59,15 @@ class ReformedLedger:
         place, price = len(self._words) - len(self) + at, float(self._prices[at])
         context = tuple(self._words[max(place - RECALLED, 0) : place])
         bets = tuple(
-            Bet(bettor.kind, went_by, float(self._beliefs[row, at]), share, share, evidence, rival_belief=price)
+            Bet(
+                bettor.kind,
+                went_by,
+                float(self._beliefs[row, at]),
+                share,
+                share,
+                evidence,
+                rival_belief=price,
+            )
             for row, bettor, went_by, share in self._seating.at(at, context)
             for counts in [self._evidence[:, row, at].tolist()]
             for evidence in [Evidence(*counts) if counts[1] or bettor.kind == "maker" else None]

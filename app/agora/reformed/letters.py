@@ -1,16 +1,17 @@
 """New words as arrays of letters. A letter is a UTF-8 byte, or the end of the word."""
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
 
 from agora.arrays import Indices, Keys
-from agora.reformed.index import blend
+from agora.board import END
 
-END, LETTERS = 256, 257
 LONGEST = 40  # bytes of a word that the speller bets on; after that, all letters cost the same
 RECALLED_LETTERS = 8
-_WORTH = blend(blend(1, np.arange(LONGEST + 1)), 1)  # of a letter at each place, in a prefix's key
+# What a letter is worth at each place, in a prefix's key. Any pattern in these would make keys collide.
+_WORTH = np.frombuffer(hashlib.shake_128(b"letters").digest(8 * (LONGEST + 1)), "<i8")
 
 
 class Letters:

@@ -1,4 +1,4 @@
-"""The text that has been read, and the bettor who finds an earlier passage in it and quotes what came next."""
+"""The text that has been read, and the bettor who quotes what followed an earlier passage of it."""
 
 import numpy as np
 
@@ -64,4 +64,5 @@ class Memory:
             self.add(text[1:-1])
 
     def _before(self, places: Indices, words: int) -> Indices:
-        return self._text[np.maximum(places - np.arange(1, words + 1)[:, None], 0)]
+        back: Indices = np.maximum(places - np.arange(1, words + 1)[:, None], 0)
+        return self._text[back]

@@ -42,4 +42,6 @@ def sleep(floor: "ReformedFloor") -> Sleep:
     busiest = sorted(gone, key=lambda context: -gone[context])[:EXAMPLES]
     examples = tuple(Liquidation(context, gone[context], 1.0, reason) for context in busiest)
     after = floor.census()
-    return Sleep(int(floor.maker.counts.sum()), before, after, {reason: before.traders - after.traders}, examples)
+    return Sleep(
+        int(floor.maker.counts.sum()), before, after, {reason: before.traders - after.traders}, examples
+    )

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from agora.arrays import Floats, Indices, Keys, Mask
+from agora.board import END, LETTERS
 from agora.reformed.analyst import Odds
 from agora.reformed.books import Counts
 from agora.reformed.constants import Constants
 from agora.reformed.index import Index, blend
-from agora.reformed.letters import END, LETTERS, LONGEST, Letters
+from agora.reformed.letters import LONGEST, Letters
 from agora.reformed.passage import suffix_keys
 from agora.reformed.stakes import Stakes, kelly_gains, price_of, shares_of
 from agora.reformed.traders import BASE, EVIDENCE, Traders
@@ -31,7 +32,9 @@ class Speller:
 
     def __init__(self, constants: Constants) -> None:
         self.depth = depth = constants.letter_depth
-        self.traders = Traders([*range(BASE, depth - 1), 0], [*range(1, depth), BASE, BASE], constants, escapes=True)
+        self.traders = Traders(
+            [*range(BASE, depth - 1), 0], [*range(1, depth), BASE, BASE], constants, escapes=True
+        )
         self.analyst = Odds(_ANALYST_CLUES, ROLES, constants.odds_pace, constants.inertia)
         clues = {"1": LETTERS, "stem": 40} | {f"trader {kind}": EVIDENCE for kind in range(depth + 1)}
         self.stakes = Stakes(clues, depth + 2, constants.stake_pace, constants.inertia)
@@ -58,7 +61,9 @@ class Speller:
     def learn(self, spelling: "Spelling") -> None:
         words, letters, desks, bets = spelling
         self.stakes.settle(desks.rows, kelly_gains(desks.shares, bets.beliefs, bets.prices))
-        self.traders.settle(desks.seats, bets.counts, bets.base, desks.shares[1:] * ~desks.whole / bets.prices)
+        self.traders.settle(
+            desks.seats, bets.counts, bets.base, desks.shares[1:] * ~desks.whole / bets.prices
+        )
         self.analyst.pay(desks.analyst_rows, desks.odds, _ROLE[letters.letters])
         self.traders.count(desks.keys, letters.letters)
         self.counts += np.bincount(letters.letters, minlength=LETTERS)
@@ -82,11 +87,18 @@ class Desks:
         whole = (speller.known.find(letters.prefixes) != NOBODY) | (letters.depth == 0)
         stem = np.maximum.accumulate(letters.places * (whole & (letters.depth != 1) & (letters.depth != 2)))
         self.whole: Mask = whole[at]
-        history, depth, after, past = letters.history[:, at], letters.depth[at], letters.after[at], at - stem[at]
+        history, depth, after, past = (
+            letters.history[:, at],
+            letters.depth[at],
+            letters.after[at],
+            at - stem[at],
+        )
         one, two, three = history[:3]
 
         bare = depth == past
-        on_stem = blend(1 << 40, ((np.minimum(past, 5) * 2 + bare) * LETTERS + one) * LETTERS + two * (past > 1))
+        on_stem = blend(
+            1 << 40, ((np.minimum(past, 5) * 2 + bare) * LETTERS + one) * LETTERS + two * (past > 1)
+        )
         self.keys: Keys = np.array([*suffix_keys(history[: speller.depth]), on_stem])
         self.seats = speller.traders.seat(self.keys)
         clues = {
@@ -117,7 +129,10 @@ class Desks:
 
     def _beliefs(self, letters: Indices, tables: Indices | None) -> tuple[Floats, Counts, Floats]:
         seats = self.seats if tables is None else self.seats.at(tables)
-        base = self.odds[np.arange(len(letters)) if tables is None else tables, _ROLE[letters]] * self._part[letters]
+        base = (
+            self.odds[np.arange(len(letters)) if tables is None else tables, _ROLE[letters]]
+            * self._part[letters]
+        )
         counts = self._traders.books.count_of(seats.traders, letters)
         return base, counts, np.vstack([base, self._traders.beliefs(seats, counts, base)])
 

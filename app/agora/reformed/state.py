@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from agora.board import LETTERS
 from agora.checks import MOST, State, checked, require
 from agora.reformed.index import Index
-from agora.reformed.letters import LETTERS
 from agora.reformed.stakes import Accounts
 
 if TYPE_CHECKING:
@@ -33,7 +33,10 @@ def state_of(floor: "ReformedFloor") -> dict[str, NDArray[Any]]:
         "memory": floor.memory.state(),
     }
     if floor.analyst:
-        parts |= {"cast": floor.analyst.cast.state(words), "analyst": {"stake": np.array(floor.analyst_stake)}}
+        parts |= {
+            "cast": floor.analyst.cast.state(words),
+            "analyst": {"stake": np.array(floor.analyst_stake)},
+        }
     if speller := floor.speller:
         parts["letter_traders"] = speller.traders.books.state()
         parts["speller"] = {"counts": speller.counts, "known": speller.known.keys}

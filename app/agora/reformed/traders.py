@@ -84,7 +84,10 @@ class Traders:
         parents = np.vstack([beliefs, base])[self.parents]
         pull, d = self.reach(seats, returns)[0] * seats.weight, seats.discount
         alpha = 1 / seats.weight - seats.total
-        gains = pull * (seats.distinct * parents - (counts > 0)) * d * (1 - d), pull * (parents - beliefs) * alpha
+        gains = (
+            pull * (seats.distinct * parents - (counts > 0)) * d * (1 - d),
+            pull * (parents - beliefs) * alpha,
+        )
         terms, size = (seats.evidence + self._first_term).ravel(), len(self.terms.values)
         totals = np.array([np.bincount(terms, each.ravel(), size) for each in gains], np.float32)
         self.terms.credit(np.arange(size), totals.T)

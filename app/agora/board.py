@@ -1,0 +1,52 @@
+"""Boards: the price of every word at once, for many pages side by side. A coder needs nothing else.
+
+A floor prices the word that came, but a decoder has to see them all. Every belief is a sum of counts and
+base rates, so a board adds up each bettor's weight and spreads it over just the words that it has counted.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agora.arrays import Floats, Indices, spans
+
+END, LETTERS = 256, 257  # a letter is a UTF-8 byte, or the end of the word
+
+
+class Board(Protocol):
+    """Words are numbered as in a copy of the market's vocabulary that goes on to take in the exam's."""
+
+    def words(self, pages: Sequence[list[int]]) -> Floats:
+        """After each page so far, the prices by word number. Number 0 is any word that has no price."""
+
+    def letters(self, prefixes: Sequence[bytearray], after: Sequence[int]) -> Floats:
+        """The prices of the next letter of some new words, each of which follows a word."""
+
+
+class Holdings:
+    """Counts, sorted by the trader who holds them."""
+
+    def __init__(self, traders: Indices, words: Indices, counts: NDArray[Any]) -> None:
+        order = np.argsort(traders, kind="stable")
+        self._words, self._counts = words[order], counts[order].astype(float)
+        self._sizes = np.bincount(traders, minlength=1)
+        self._starts = np.cumsum(self._sizes) - self._sizes
+
+    def of(self, traders: Indices) -> tuple[Indices, Indices, Floats]:
+        """How many counts each of these traders holds, and then all the words and the counts in turn."""
+        sizes = self._sizes[traders]
+        held = spans(self._starts[traders], sizes)
+        return sizes, self._words[held], self._counts[held]
+
+
+def blind_letters(prefixes: Sequence[bytearray], letter_share: float) -> Floats:
+    """The classic speller's prices, a byte at a time."""
+    prices = np.full((len(prefixes), LETTERS), (1 - letter_share) / 256)
+    prices[:, ord("a") : ord("z") + 1] = prices[:, END] = letter_share / 27
+    for row, prefix in zip(prices, prefixes, strict=True):
+        # These are the least bytes that start a character of two, three and four bytes.
+        if any(byte >= least for byte, least in zip(prefix[:-4:-1], b"\xc0\xe0\xf0", strict=False)):
+            row[:END], row[END] = 1 / 256, 0
+    return prices

@@ -1,0 +1,67 @@
+"""The classic market's board."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from agora.arrays import Floats
+from agora.board import Holdings, blind_letters
+from agora.classic.equations import belief
+from agora.classic.floor import ClassicFloor
+from agora.classic.traders import view
+from agora.records import RECALLED
+from agora.vocabulary import NO_WORD
+
+
+class LiveBoard:
+    """Asks the floor for each quote. That is slower, but it stays right while the market learns."""
+
+    def __init__(self, floor: ClassicFloor) -> None:
+        self._floor = floor
+
+    def words(self, pages: Sequence[list[int]]) -> Floats:
+        return np.array(
+            [self._floor.quote(self._floor.vocabulary.spell(page[-RECALLED:])).prices for page in pages]
+        )
+
+    def letters(self, prefixes: Sequence[bytearray], after: Sequence[int]) -> Floats:
+        return blind_letters(prefixes, self._floor.settings.letter_share)
+
+
+class FrozenBoard(LiveBoard):
+    def __init__(self, floor: ClassicFloor) -> None:
+        super().__init__(floor)
+        owners, words = floor.traders.followers.pairs()
+        self._holdings = Holdings(owners[1:], words[1:], view(floor.traders.counts)[1:])
+        self._base = floor.maker.quote(np.arange(len(floor.vocabulary)))
+
+    def words(self, pages: Sequence[list[int]]) -> Floats:
+        books = self._floor.traders
+        seats = [(table, *seat) for table, page in enumerate(pages) for seat in self._shares(page)]
+        tables, traders = np.array([seat[:2] for seat in seats], np.intp).reshape(-1, 2).T
+        shares = np.array([seat[2] for seat in seats])
+        n, u = view(books.trades)[traders], view(books.distinct)[traders]
+        # The base rate gets all that the traders do not put on their own counts.
+        on_counts = shares * (1 - belief(0 * n, n, u, 1 + 0 * n))
+        prices: Floats = np.outer(1 - np.bincount(tables, on_counts, len(pages)), self._base)
+        sizes, words, counts = self._holdings.of(traders)
+        own = belief(counts, np.repeat(n / shares, sizes), 0 * counts, 0 * counts)
+        np.add.at(prices.ravel(), np.repeat(tables * len(self._base), sizes) + words, own)
+        return prices
+
+    def _shares(self, page: list[int]) -> list[tuple[int, float]]:
+        """The traders whose beliefs are in the price after this page, each with its share of that price."""
+        floor, settings, analyst = self._floor, self._floor.settings, self._floor.analyst
+        line, stakes = floor.traders.line(page[-RECALLED:]), [1.0]
+        for trader in line:
+            stakes.append(stakes[-1] * floor.traders.trust[trader])
+        pot, advice = settings.maker_stake + sum(stakes[1:]), []
+        last = page[-1] if page and page[-1] < len(self._base) else NO_WORD
+        if analyst and len(line) <= settings.thin_depth and analyst.has_advisers[last]:
+            pot *= 1 + analyst.stake
+            trusted = (1 - settings.analyst_caution) * analyst.stake / (1 + analyst.stake)
+            advice = list(
+                zip(analyst.advisers[last].tolist(), (trusted * analyst.weights[last]).tolist(), strict=True)
+            )
+        shares = [(trader, stake / pot) for trader, stake in zip(line, stakes[1:], strict=True)]
+        return shares + [(adviser, share) for adviser, share in advice if share]

@@ -1,0 +1,89 @@
+"""The reformed market's board. It is right until the market next turns a page or sleeps."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from agora.arrays import Floats, Indices
+from agora.board import LETTERS, Holdings, blind_letters
+from agora.reformed.floor import ReformedFloor
+from agora.reformed.letters import LONGEST
+from agora.reformed.passage import Passage, shape
+from agora.reformed.recent import Recent
+from agora.reformed.tables import Tables
+from agora.vocabulary import Vocabulary
+
+
+class ReformedBoard:
+    def __init__(self, floor: ReformedFloor, names: Vocabulary) -> None:
+        self._floor, self._names = floor, names
+        self._holdings = Holdings(*floor.traders.books.holdings())
+        self._shapes: Indices = np.zeros(0, np.intp)
+
+    def words(self, pages: Sequence[list[int]]) -> Floats:
+        floor, rates, known = self._floor, self._floor.rates, self._floor.maker.known
+        tables = Tables(floor, self._passage(pages))
+        shares, seats, width = tables.shares, tables.seats, len(self._shapes)
+        prices = np.zeros((len(pages), width))
+        rows = np.arange(len(pages)) * width
+
+        # What is staked on the words that somebody has counted.
+        reach, on_base = floor.traders.reach(seats, shares[floor.roster.of_traders])
+        sizes, words, counts = self._holdings.of(seats.traders.ravel())
+        counts -= np.repeat(seats.discount.ravel(), sizes)
+        counts *= np.repeat((reach * seats.weight).ravel(), sizes)
+        np.add.at(prices.ravel(), words + np.repeat(np.tile(rows, len(reach)), sizes), counts)
+        if floor.settings.match:
+            prices.ravel()[rows + tables.tips] += shares[-1]
+        on_roles = self._spread_recent(tables, tables.recent, prices) if tables.recent else 0 * tables.odds
+
+        # What is staked on rates.
+        if floor.analyst:
+            on_roles = on_roles + on_base[:, None] * tables.odds
+            prices[:, :known] += (shares[1][:, None] * tables.odds).take(
+                rates.roles, axis=1
+            ) * rates.usual_part
+        prices[:, :known] += on_roles.take(rates.roles, axis=1) * rates.part
+        prices[:, :known] += np.outer(shares[0] if floor.analyst else shares[0] + on_base, rates.base)
+        return prices
+
+    def letters(self, prefixes: Sequence[bytearray], after: Sequence[int]) -> Floats:
+        if not (speller := self._floor.speller):
+            return blind_letters(prefixes, self._floor.settings.letter_share)
+        prices = np.full((len(prefixes), LETTERS), 1 / LETTERS)
+        if short := [row for row, prefix in enumerate(prefixes) if len(prefix) < LONGEST]:
+            before = np.array(after, np.intp)[short]
+            before *= before < self._floor.maker.known
+            prices[short] = speller.next_letters([bytes(prefixes[row]) for row in short], before)
+        return prices
+
+    def _passage(self, pages: Sequence[list[int]]) -> Passage:
+        """The pages, each with a spare number in the place of the word to come."""
+        spare = len(self._names)
+        if len(self._shapes) <= spare:
+            fresh = map(shape, [*self._names.words[max(len(self._shapes) - 1, 0) :], "?"])
+            self._shapes = np.append(self._shapes[:-1], np.fromiter(fresh, np.intp))
+        symbols = np.array(list(chain.from_iterable([0, *page, spare] for page in pages)), np.intp)
+        return Passage(
+            symbols, self._shapes[symbols], self._floor.maker.known, np.flatnonzero(symbols == spare)
+        )
+
+    def _spread_recent(self, tables: Tables, recent: Recent, prices: Floats) -> Floats:
+        """Equation (12) and the echoes. Adds what goes on the page's words; gives what goes on roles."""
+        shares, odds = tables.shares[self._floor.roster.of_recent], tables.odds
+        table, places, remembered = recent.witnesses()
+        cells = table * odds.shape[1] + tables.roles[places]
+        on_roles, on_words = np.zeros(odds.shape), np.zeros(len(places))
+        for share, kept in zip(shares[:2], remembered[:2], strict=True):
+            each = (
+                share[:, None]
+                * odds
+                / (np.bincount(cells[kept], minlength=odds.size).reshape(odds.shape) + 1)
+            )
+            on_roles += each
+            on_words += each.ravel()[cells] * kept
+        for each, kept in zip(shares[2:] / np.maximum(tables.heard, 1), remembered[2:], strict=True):
+            on_words += each[table] * kept
+        np.add.at(prices.ravel(), table * prices.shape[1] + tables.passage.symbols[places], on_words)
+        return on_roles

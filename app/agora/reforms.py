@@ -1,0 +1,130 @@
+"""The reforms and the bettors, by name, and a quick trial of any set of rules on a book."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from agora.market import PAGES_AT_ONCE, Market
+from agora.pages import Book
+from agora.reformed.passage import is_mark
+from agora.settings import Settings
+
+
+@dataclass(frozen=True)
+class Reform:
+    setting: str
+    title: str
+    explanation: str
+
+
+# In the order of the waterfall.
+REFORMS = (
+    Reform(
+        "escapes",
+        "Ask the parent",
+        "A trader who has not seen the word falls back on its parent's belief, and learns how often to.",
+    ),
+    Reform(
+        "speller",
+        "A speller that learns",
+        "A second market bets on the letters of new words, and wastes nothing on words already known.",
+    ),
+    Reform(
+        "recent",
+        "Watch this page",
+        "Four bettors back the words and phrases that this page has already used, even brand-new ones.",
+    ),
+    Reform(
+        "evidence",
+        "Stake by the evidence",
+        "Each stake depends on how much every bettor at the table has seen, and on the last word.",
+    ),
+    Reform(
+        "analyst",
+        "An analyst of roles",
+        "Words that keep the same company share a role, and the analyst bets on which role comes next.",
+    ),
+    Reform(
+        "endings",
+        "Word endings",
+        "A word's last two letters hint at its role and at what follows it, even if it is new.",
+    ),
+    Reform(
+        "skips",
+        "Skip a word",
+        "Three bettors leave a gap in their context, so one odd word does not blind them.",
+    ),
+    Reform(
+        "match",
+        "Quote an earlier passage",
+        "One bettor finds where the last few words were last read, and backs whatever came next.",
+    ),
+)
+# These leave the price of a short book's exam alone.
+HOUSE_REFORMS = (
+    Reform("light_sleep", "A lighter sleep", "Sleep takes away only what has been seen just once."),
+    Reform("wary_guard", "A wary guard", "A page that is no cheaper than spelling it blind is noise."),
+)
+
+
+@dataclass(frozen=True)
+class BettorKind:
+    name: str
+    description: str
+
+
+# By `Bet.kind`. The classic rules have only the first three.
+BETTORS = {
+    "maker": BettorKind("Maker", "Quotes every word's base rate, whatever came before."),
+    "trader": BettorKind("Trader", "Counts what has followed the last few words."),
+    "analyst": BettorKind("Analyst", "Goes by words that keep the same company."),
+    "skipper": BettorKind("Skipper", "Counts what has followed a context with a gap in it."),
+    "ending": BettorKind("Ending", "Counts what has followed words that end as the last one does."),
+    "role": BettorKind("Role", "Counts what has followed words with the last one's role."),
+    "page": BettorKind("This page", "Favours the words that this page has used."),
+    "lately": BettorKind("Lately", "Favours the words of the last few lines."),
+    "echo": BettorKind("Echo", "Backs what followed the same words earlier on this page."),
+    "match": BettorKind("Match", "Backs the word that followed this phrase when it was last read."),
+}
+
+
+def with_reforms(on: Collection[str], settings: Settings | None = None) -> Settings:
+    """Reformed rules with these of REFORMS on, and the rest of them off."""
+    switches = {reform.setting: False for reform in REFORMS} | dict.fromkeys(on, True)
+    return (settings or Settings()).changed(rules="reformed", **switches)
+
+
+@dataclass(frozen=True)
+class Bill:
+    """Where an exam's bits go. Each part is in bits per word of the whole exam."""
+
+    spelling: float  # all that is paid for words that the market has never read
+    known_words: float
+    punctuation: float
+
+    @property
+    def bits_per_word(self) -> float:
+        return self.spelling + self.known_words + self.punctuation
+
+
+@dataclass(frozen=True)
+class TrialStep:
+    done: float  # the fraction of the trial
+    bill: Bill | None = None  # only the last step has one
+
+
+def trial(book: Book, settings: Settings) -> Iterator[TrialStep]:
+    """Read a book in page order and sit its exam once, under either rules. Each step is about a page."""
+    market, sealed, parts = Market(settings), set(book.sealed), np.zeros(3)
+    reading = [page for at, page in enumerate(book.pages) if at not in sealed]
+    sittings = [book.exam[at : at + PAGES_AT_ONCE] for at in range(0, len(book.exam), PAGES_AT_ONCE)]
+    for step, page in enumerate(reading):
+        market.learn(page)
+        market.turn_page()
+        yield TrialStep((step + 1) / (len(reading) + len(sittings)))
+    for step, pages in enumerate(sittings, len(reading)):
+        kinds = [1 + is_mark(word) if word in market.vocabulary else 0 for page in pages for word in page]
+        parts += np.bincount(kinds, market.price_pages(pages), 3)
+        yield TrialStep((step + 1) / (len(reading) + len(sittings)))
+    yield TrialStep(1, Bill(*(parts / sum(map(len, book.exam))).tolist()))

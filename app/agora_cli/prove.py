@@ -1,0 +1,51 @@
+"""Read a text, turn its exam into real bytes with a range coder, and have a second market decode them.
+
+The second market reads the same pages and never sees the exam. It is given only the bytes, and the
+number of words on each exam page. The bytes are a proof inside one run, not an archive format.
+
+examples:
+  agora prove alice
+  agora prove shakespeare --rules reformed --json
+"""
+
+import argparse
+from collections.abc import Iterable, Iterator
+
+from agora import AgoraError
+from agora.proof import ProofStep, proof_steps
+from agora_cli import output, read
+
+STAGES = ("reading", "encoding", "decoding")
+TICKS = 100  # of the progress bar, for each stage
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    read.add_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    outcome = read.read(arguments)
+    steps = proof_steps(outcome.run, keep_learning=arguments.keep_learning)
+    *_, proof = output.progress(_ticks(steps), "Coding and decoding", len(STAGES) * TICKS + 1)
+    fields = {"coded_bytes": len(proof.data), "round_trip": proof.round_trip}
+    output.show(arguments, read.as_json(outcome) | fields, f"{read.summary(outcome)}\n\n{_summary(proof)}")
+    if not proof.round_trip:
+        raise AgoraError("The proof failed: the second market decoded a different text.")
+
+
+def _ticks(steps: Iterable[ProofStep]) -> Iterator[ProofStep]:
+    """A step for each tick of the bar, and then the last."""
+    ticked = 0
+    for step in steps:
+        due = TICKS * (STAGES.index(step.stage) + step.done) if step.stage in STAGES else ticked + 1
+        while ticked + 1 <= due:
+            ticked += 1
+            yield step
+
+
+def _summary(proof: ProofStep) -> str:
+    verdict = "decoded every word" if proof.round_trip else "did NOT get the same words back"
+    return (
+        f"The market reported {proof.reported_bits:,.0f} bits, or {proof.reported_bits / 8:,.1f} bytes.\n"
+        f"The range coder wrote {output.count(len(proof.data), 'byte')}, and a second market {verdict}."
+    )
