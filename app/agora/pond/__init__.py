@@ -1,0 +1,21 @@
+"""The pond: an untrained reservoir that predicts characters by letting its stored states vote."""
+
+from agora.pond.pond import Pond
+from agora.pond.presets import CLASSIC, FAST, PRESETS, Preset
+from agora.pond.ripples import dendrogram, forgetting, ripples
+from agora.pond.slices import finish
+from agora.pond.study import Study, studying
+
+__all__ = [
+    "CLASSIC",
+    "FAST",
+    "PRESETS",
+    "Pond",
+    "Preset",
+    "Study",
+    "dendrogram",
+    "finish",
+    "forgetting",
+    "ripples",
+    "studying",
+]

@@ -1,0 +1,33 @@
+"""Principal components of the pond's states. They make the library's keys and steady the readout's steps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from agora.arrays import Floats
+from agora.pond.arrays import Singles, Symbols
+from agora.pond.reservoir import Reservoir
+from agora.pond.slices import Work
+
+SNIPPETS, SNIPPET_LENGTH = 64, 256  # the sample, spread through the text
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    mean: Singles  # (units,)
+    directions: Floats  # (units, units), one a column, widest first
+    variances: Floats
+
+
+def principal_axes(reservoir: Reservoir, text: Symbols) -> Work[Axes]:
+    sample = np.concatenate([part[:SNIPPET_LENGTH] for part in np.array_split(text, SNIPPETS)])
+    read, sums, products = 0, np.zeros(reservoir.units), np.zeros((reservoir.units, reservoir.units))
+    for _, batch in reservoir.read(sample):
+        states = batch.astype(float)
+        read += len(states)
+        sums += states.sum(axis=0)
+        products += states.T @ states
+        yield read / len(sample)
+    mean = sums / read
+    variances, directions = np.linalg.eigh(products / read - np.outer(mean, mean))
+    return Axes(mean.astype(np.float32), directions[:, ::-1], np.maximum(variances[::-1], 0))

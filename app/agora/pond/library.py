@@ -1,0 +1,121 @@
+"""The library: every state visited, filed in a drawer with the character that followed."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from agora.arrays import Floats, Indices, Keys
+from agora.errors import AgoraError
+from agora.pond.arrays import Places, Singles, Symbols, grouped
+from agora.pond.drawers import Drawers, divide
+from agora.pond.nearest import Ruler, smallest
+from agora.pond.presets import Preset
+from agora.pond.reservoir import WASHOUT
+from agora.pond.slices import Work
+
+FLATTENING = 0.7  # a drawer's tally raises its counts to this power, in favour of rare characters
+BLOCK = 128  # queries measured at a time
+MOST_COMPARISONS = 10**11  # minutes of work, and over ten times what the classic benchmark needs
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """What a search found: a row for each query, nearest first. Where a drawer runs short, distance is ∞."""
+
+    drawers: Indices
+    places: Places
+    distances: Singles
+    filed_at: Indices | None  # each query's own place, if the library is filing as it goes
+
+    def __getitem__(self, rows: slice | Indices) -> "Neighbours":
+        filed_at = None if self.filed_at is None else self.filed_at[rows]
+        return Neighbours(self.drawers[rows], self.places[rows], self.distances[rows], filed_at)
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    preset: Preset
+    symbols: int  # the size of the alphabet
+    text: Symbols  # the state at place t was followed by text[t]
+    keys: Singles  # by place
+    drawers: Drawers
+    filed: Indices  # places, drawer by drawer, earliest first
+    bounds: Indices  # drawer d holds filed[bounds[d] : bounds[d + 1]]
+    tallied: Keys  # drawer · symbols + symbol, for each symbol that followed a training state in a drawer
+    tallies: Floats
+
+    def contents(self, drawer: int) -> Indices:
+        """The places of the states that a search of this drawer looks at."""
+        return self.filed[self.bounds[drawer] : self.bounds[drawer + 1]][-(self.preset.largest_drawer or 0) :]
+
+    def tally(self, drawers: Indices, nexts: Symbols) -> Floats:
+        """How a whole drawer votes, near and far alike."""
+        sought = drawers.astype(np.int64) * self.symbols + nexts
+        at = np.minimum(np.searchsorted(self.tallied, sought), len(self.tallied) - 1)
+        return np.where(self.tallied[at] == sought, self.tallies[at], 0.0)
+
+    def extended(self, text: Symbols, keys: Singles) -> "Library":
+        """A library that has also filed the states of a further text, in the same drawers."""
+        places = np.arange(len(text))
+        old_drawers = np.repeat(np.arange(len(self.drawers)), np.diff(self.bounds))
+        drawers, filed = grouped(
+            np.append(old_drawers, self.drawers.find(text, places)),
+            np.append(self.filed, len(self.text) + places),
+        )
+        bounds = np.searchsorted(drawers, np.arange(len(self.bounds)))
+        return replace(
+            self,
+            text=np.append(self.text, text),
+            keys=np.vstack((self.keys, keys)),
+            filed=filed,
+            bounds=bounds,
+        )
+
+    def search(self, drawers: Indices, keys: Singles, filed_at: Indices | None = None) -> Work[Neighbours]:
+        """The nearest states to each key, within its drawer.
+
+        If the queries are filed too, at the rising places `filed_at`, each sees only earlier states.
+        """
+        wanted, largest = self.preset.neighbours, self.preset.largest_drawer or len(self.filed)
+        sizes = self.bounds[drawers + 1] - self.bounds[drawers]
+        if not self.preset.largest_drawer and sizes.sum(dtype=float) > MOST_COMPARISONS:
+            raise AgoraError(
+                "This text crowds the classic drawers too much. Use less of it, or the fast preset."
+            )
+        places, squares = (
+            np.zeros((len(keys), wanted), np.int32),
+            np.full((len(keys), wanted), np.inf, np.float32),
+        )
+        in_order, queue = grouped(drawers[sizes > 0], (sizes > 0).nonzero()[0])
+        used, starts = np.unique(in_order, return_index=True)
+        done = 0
+        for drawer, end in zip(used.tolist(), np.append(starts, len(queue))[1:].tolist(), strict=True):
+            filed = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]]
+            ruler = Ruler(self.keys.take(filed, axis=0))
+            while done < end:
+                queries = queue[done : min(done + BLOCK, end)]
+                earlier = len(filed) if filed_at is None else int(filed.searchsorted(filed_at[queries[0]]))
+                among = slice(max(earlier - largest, 0), earlier + len(queries))
+                measured = ruler.squares(keys.take(queries, axis=0), among)
+                if filed_at is not None:
+                    later = filed[earlier : among.stop] >= filed_at[queries, None]
+                    measured[:, earlier - among.start :][later] = np.inf
+                nearest, columns = smallest(measured, wanted)
+                squares[queries, : columns.shape[1]] = nearest
+                places[queries, : columns.shape[1]] = filed[among].take(columns)
+                done += len(queries)
+                yield done / len(queue)
+        places[np.isinf(squares)] = 0
+        distances = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+        return Neighbours(drawers, places, distances, filed_at)
+
+
+def file_states(text: Symbols, keys: Singles, symbols: int, preset: Preset) -> Work[Library]:
+    drawers, filed_in, places = yield from divide(text, np.arange(WASHOUT, len(text)), symbols, preset)
+    in_order, filed = grouped(filed_in, places)
+    yield 1.0
+    tallied, counts = np.unique(in_order * symbols + text[filed], return_counts=True)
+    votes, voted_in = counts**FLATTENING, (tallied // symbols).astype(np.intp)
+    tallies = votes / np.bincount(voted_in, votes)[voted_in]
+    bounds = np.searchsorted(in_order, np.arange(len(drawers) + 1))
+    return Library(preset, symbols, text, keys, drawers, filed, bounds, tallied, tallies)

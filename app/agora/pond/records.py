@@ -1,0 +1,86 @@
+"""Plain records of what a pond did. The page, the command line and the tests all read these."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str
+    fraction: float  # of the whole job
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One retrieved state, as the text around it."""
+
+    before: str
+    shared: int  # the last `shared` characters of `before` end the query too
+    next: str
+    distance: float
+    vote: float  # its part of the library's vote
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One next character's probability."""
+
+    character: str  # "\ufffd" stands for all the characters outside the alphabet
+    library: float
+    readout: float
+    blend: float
+
+
+@dataclass(frozen=True)
+class Prediction:
+    context: str  # the end of the query
+    label: str  # the drawer's
+    drawer_size: int
+    passages: tuple[Passage, ...]  # nearest first
+    drawer_vote: float  # the rest of the library's vote: the whole drawer's tally (fast preset only)
+    sigma: float
+    w: float
+    library_share: float  # of this blend: w, moved up or down by the judge, and 0 if the drawer is empty
+    candidates: tuple[Candidate, ...]  # the whole alphabet, likeliest first
+
+
+@dataclass(frozen=True)
+class Step:
+    """One character of the test text, and what was predicted for it."""
+
+    prediction: Prediction
+    character: str
+    bits: float
+    readout_bits: float
+
+
+@dataclass(frozen=True)
+class BlendCurve:
+    """Bits per character against w, on an even sample of the validation text."""
+
+    sigma: float
+    ws: tuple[float, ...]
+    bpc: tuple[float, ...]
+    w: float  # the one that was asked for, or the tuned one
+    bpc_at_w: float
+    fivegram_bpc: float
+
+
+@dataclass(frozen=True)
+class Score:
+    """Total bits for one text."""
+
+    characters: int
+    pond: float
+    readout: float
+    fivegram: float
+    best_ngram: float  # Kneser-Ney at the order that did best on the validation text
+
+
+@dataclass(frozen=True)
+class SharedSuffixes:
+    """How many characters neighbours share with their query, on an even sample of the test text."""
+
+    mean: float
+    mean_nearest: float
+    histogram: tuple[int, ...]  # by length; the last entry is for that length or more
+    histogram_nearest: tuple[int, ...]
