@@ -95,6 +95,11 @@ class Run:
     def done(self) -> bool:
         return not (self.reading or self._added) and (self._only_noise or not self.shelf.unread)
 
+    @property
+    def added_words(self) -> int:
+        """Words on the added pages that still wait to be read."""
+        return sum(len(self.pages[page]) for page in self._added)
+
     def step(self, words: int | None = None) -> PageReport | None:
         """Read this many words, stopping at the end of the page; by default, all the rest of it.
 

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Callable
 
 from builder import ROOT, BuildError
+from builder.browsers import install_browsers
+from builder.site import build_site
 from builder.texts import build_corpora
 
 
@@ -15,7 +17,7 @@ def python(*arguments: str) -> None:
 
 
 def site(_: list[str]) -> None:
-    build_corpora()
+    print(f"The site is in {build_site().relative_to(ROOT)}", flush=True)
 
 
 def texts(_: list[str]) -> None:
@@ -29,15 +31,17 @@ def serve(arguments: list[str]) -> None:
 
 def test(arguments: list[str]) -> None:
     site([])
+    install_browsers()
     if not arguments:
         python("ruff", "check")
         python("ruff", "format", "--check")
         python("mypy")
-    python("pytest", *arguments)
+    python("pytest", *(arguments or ["--numprocesses=2", "--dist=loadfile"]))
 
 
 def bench(arguments: list[str]) -> None:
     site([])
+    install_browsers()
     python("benchmarks", *arguments)
 
 

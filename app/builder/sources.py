@@ -86,3 +86,13 @@ def _in_order(files: dict[str, bytes], patterns: Sequence[str]) -> dict[str, byt
     """Within a pattern, chapter_2 comes before chapter_10."""
     names = sorted(files, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(6), name))
     return {name: files[name] for pattern in patterns for name in names if fnmatch(name, pattern)}
+
+
+def node(script: str, *arguments: str | Path, feed: str = "") -> str:
+    """Run one of the builder's Node scripts, and give what it prints."""
+    npm_package("")
+    command = [node_tool("node"), Path(__file__).with_name(script), *arguments]
+    done = subprocess.run(command, cwd=ROOT, input=feed, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        raise BuildError(f"{script} failed:\n{done.stderr[-2000:]}")
+    return done.stdout

@@ -1,0 +1,1 @@
+"""Records as HTML, for notebooks and for the essay."""

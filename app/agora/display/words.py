@@ -1,0 +1,45 @@
+"""Words on show: quoted, or coloured by what they cost."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+
+from agora.display.markup import Html, h
+from agora.text import gaps, join
+
+HEAT_STEPS = (3, 6, 9, 13, 20)  # bits at which the colour deepens
+LONGEST_SHOWN = 40
+
+
+def shortened(word: str) -> str:
+    return word if len(word) <= LONGEST_SHOWN else word[:LONGEST_SHOWN] + "…"
+
+
+def quoted(words: str | Iterable[str]) -> Html:
+    """A word or a context, set apart from the prose and safe from its writing direction."""
+    return h("bdi.said", shortened(words) if isinstance(words, str) else join(map(shortened, words)))
+
+
+def coloured(
+    words: Sequence[str],
+    costs: Sequence[float],
+    current: int | None = None,
+    extra: Callable[[int], str] = lambda _: "",
+) -> Html:
+    """Running text, each word shaded by its cost. Words beyond the costs are greyed as not yet read.
+
+    `extra` gives further attributes for the word at a place, as markup.
+    """
+    spans = []
+    for at, (gap, word) in enumerate(zip(gaps(words), words, strict=True)):
+        look = f"heat{bisect(HEAT_STEPS, costs[at])}" if at < len(costs) else "ahead"
+        title = f' title="{costs[at]:.1f} bits"' if at < len(costs) else ""
+        now = " current" if at == current else ""
+        spans.append(f'{gap}<span class="{look}{now}"{title}{extra(at)}>{escape(shortened(word))}</span>')
+    return h("p.passage", Html("".join(spans)), dir="auto")
+
+
+def heat_key() -> Html:
+    bounds = zip((0, *HEAT_STEPS), HEAT_STEPS, strict=False)
+    labels = [*(f"{low}–{high}" for low, high in bounds), f"{HEAT_STEPS[-1]}+"]
+    return h("p.heat-key", "Bits paid ", (h(f"span.heat{level}", text) for level, text in enumerate(labels)))

@@ -1,0 +1,124 @@
+"""Measures the classic market on every corpus, and judges the claims that were reported for it."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean
+
+import agora
+from agora import Run
+from agora.exam import as_bytes
+from builder import CACHE, ROOT
+from builder.ppmd import ppmd_bits
+from builder.stamps import refresh
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One corpus. Unless named otherwise, figures are bits per word on its exam, after reading in page order."""
+
+    title: str
+    language: str
+    words_read: int
+    deflate: float
+    ppmd: float
+    curious: float
+    classic: float
+    curious_halfway: float
+    classic_halfway: float
+    no_analyst: float
+    analyst_stake: float  # at the end
+    liquidated: float  # the share of traders that one sleep removes
+    after_sleep: float
+
+
+@dataclass(frozen=True)
+class Claim:
+    claim: str
+    reported: str
+    measured: str
+    verdict: str  # "holds", "partly" or "fails"
+
+
+def measure(name: str) -> Scores:
+    corpus, words = agora.catalogue()[name], agora.words(agora.corpus(name))
+    run = Run(words, order="page")
+    classic, curious = run.finish(), Run(words).finish()
+    read = as_bytes(run.pages[point.page] for point in classic.curve)
+    sleep, half = run.market.sleep(), len(classic.curve) // 2
+    return Scores(
+        title=corpus.title,
+        language=corpus.language,
+        words_read=classic.words_read,
+        deflate=classic.deflate_bits_per_word,
+        ppmd=ppmd_bits(read, as_bytes(run.exam.pages)) / run.exam.words,
+        curious=curious.bits_per_word,
+        classic=classic.bits_per_word,
+        curious_halfway=curious.curve[half].exam_bits_per_word,
+        classic_halfway=classic.curve[half].exam_bits_per_word,
+        no_analyst=Run(words, order="page", analyst=False).finish().bits_per_word,
+        analyst_stake=classic.curve[-1].analyst_stake or 0.0,
+        liquidated=1 - sleep.after.traders / sleep.before.traders,
+        after_sleep=run.exam.sit(),
+    )
+
+
+def all_scores() -> dict[str, Scores]:
+    """Measured again whenever the market's code or the corpora change."""
+    path, library = CACHE / "scores.json", ROOT / "app/agora"
+
+    def write() -> None:
+        print("Measuring the market on every corpus", flush=True)
+        path.write_text(json.dumps({name: asdict(measure(name)) for name in agora.catalogue()}))
+
+    code = [each for each in library.rglob("*.py") if each.parent.name not in ("display", "crawl")]
+    refresh(
+        path, [*code, *library.glob("texts/*"), Path(__file__), Path(__file__).with_name("ppmd.py")], write
+    )
+    return {name: Scores(**scores) for name, scores in json.loads(path.read_bytes()).items()}
+
+
+def verdict(*parts: bool) -> str:
+    return "holds" if all(parts) else "partly" if any(parts) else "fails"
+
+
+def market_claims(scores: dict[str, Scores]) -> list[Claim]:
+    """A reported "about" is taken to hold within a tenth for a share, and within half for a cost."""
+    books = list(scores.values())
+
+    def span(values: list[float], spec: str) -> str:
+        return f"{min(values):{spec}} to {max(values):{spec}}".replace("-", "−")
+
+    ranked = sorted(scores, key=lambda name: scores[name].classic)
+    cheapest, dearest = ranked[0], ranked[-1]
+    dearest_english = [name for name in ranked if scores[name].language == "en"][-1]
+    wins = sum(book.classic < book.deflate for book in books)
+    liquidated, dearer = [b.liquidated for b in books], [b.after_sleep - b.classic for b in books]
+    stakes, saved = [b.analyst_stake for b in books], [b.no_analyst - b.classic for b in books]
+    return [
+        Claim(
+            "The market beats deflate",
+            "On every corpus",
+            f"On {wins} of {len(books)}, by {span([1 - b.classic / b.deflate for b in books], '.0%')}",
+            verdict(wins == len(books)),
+        ),
+        Claim(
+            "Some books cost more",
+            "The Bible is cheapest, Moby-Dick dearest in English, and French dearest of all",
+            f"{scores[cheapest].title} is cheapest, {scores[dearest_english].title} dearest in English, "
+            f"and {scores[dearest].title} dearest of all",
+            verdict(cheapest == "bible", dearest_english == "moby-dick", scores[dearest].language == "fr"),
+        ),
+        Claim(
+            "Sleep is cheap",
+            "One removes about 84% of traders, for about 0.1 bit a word",
+            f"One removes {span(liquidated, '.0%')}, for {span(dearer, '.2f')} bit",
+            verdict(abs(fmean(liquidated) / 0.84 - 1) < 0.1, abs(fmean(dearer) / 0.1 - 1) < 0.5),
+        ),
+        Claim(
+            "The analyst is defunded",
+            "Yes, though its neighbours make sense",
+            f"Its stake of 0.1 ends at {span(stakes, '.3f')}, and it saves {span(saved, '.3f')} bit a word",
+            verdict(*(stake < 0.1 for stake in stakes)),
+        ),
+    ]

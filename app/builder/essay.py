@@ -1,0 +1,68 @@
+"""Turns index.html into the page that is served: equations typeset, figures recorded, findings filled in."""
+
+import asyncio
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from agora.display.markup import Html, h
+from agora.exam import deflate_bits
+from builder import ROOT
+from builder.sources import node
+from tour.figures import CHROME
+from tour.tour import Tour
+
+TEX = re.compile(r"\$\$(.+?)(?:\\tag\{(\d+)\})?\$\$|\\\((.+?)\\\)", re.DOTALL)
+
+
+def typeset(page: str) -> str:
+    sources = [(match[1] or match[3], bool(match[1])) for match in TEX.finditer(page)]
+    formulas = iter(json.loads(node("typeset.mjs", feed=json.dumps(sources))))
+
+    def formula(match: re.Match[str]) -> str:
+        mathml = Html(next(formulas))
+        if not match[1]:
+            return mathml
+        return h("div.equation", h("div.maths", mathml, tabindex=0), match[2] and h("span", f"({match[2]})"))
+
+    return TEX.sub(formula, page)
+
+
+async def _deflate(data: bytes) -> int:
+    return deflate_bits(data)
+
+
+async def _record(tour: Tour) -> dict[str, str]:
+    tour.open()
+    await tour.respond({})
+    views = {name: tour.view(tour.figures[name]) for name in CHROME}
+    tour.stage.session.run.finish()
+    for figure in tour.figures.values():
+        figure.record()
+    while (await tour.respond({}))["wait"] is not None:
+        pass
+    label = h("p.recorded", f"Recorded run: {tour.stage.session.title}")
+    for name, figure in tour.figures.items():
+        views.setdefault(name, label * figure.follows_run + tour.view(figure))
+    return views
+
+
+def recording(measured: dict[str, Any]) -> tuple[Tour, dict[str, str]]:
+    """A finished default run, and each figure's view of it. The bar is shown as it is before a run."""
+    tour = Tour(measured, _deflate)
+    return tour, asyncio.run(_record(tour))
+
+
+def essay(views: Mapping[str, str], values: Mapping[str, str]) -> str:
+    def mount(match: re.Match[str]) -> str:
+        name = match[1]
+        look = "fieldset" if name in CHROME else "fieldset.card"
+        return h(
+            look, Html(views[name]), id=name, role="none", data_figure=True, data_live=True, disabled=True
+        )
+
+    page = re.sub(r"<!--.*?-->\n?", "", (ROOT / "index.html").read_text("utf-8"), flags=re.DOTALL)
+    page = typeset(page).replace("<button data-do=", '<button type="button" data-live disabled data-do=')
+    page = re.sub(r"\{\{(\w+)\}\}", lambda match: values[match[1]], page)
+    return re.sub(r'<div data-figure="(\w+)"></div>', mount, page)

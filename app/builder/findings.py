@@ -1,0 +1,51 @@
+"""The measurements that the essay quotes, as HTML, by the names that index.html uses for them."""
+
+from collections.abc import Iterable
+
+import agora
+from agora.display.markup import Html, h
+from agora.display.words import coloured
+from builder.claims import Claim, Scores, market_claims
+from tour.figure import table
+
+VERDICTS = {"holds": "Holds", "partly": "Partly", "fails": "Does not hold"}
+SPECIMEN = (
+    "To be, or not to be, that is the question: whether 'tis nobler in the mind to suffer "
+    "the slings and arrows of outrageous fortune, or to take arms against a sea of troubles."
+)
+
+
+def claims_table(claims: Iterable[Claim]) -> Html:
+    rows = ((c.claim, c.reported, c.measured, h(f"span.{c.verdict}", VERDICTS[c.verdict])) for c in claims)
+    return h("div.card", table(("Claim", "Reported", "Measured", "Verdict"), rows, "wordy.claims"))
+
+
+def corpora_table(scores: dict[str, Scores]) -> Html:
+    def row(book: Scores) -> list[str]:
+        values = book.deflate, book.curious, book.ppmd
+        return [book.title, *(h("b", f"{v:.2f}") if v == min(values) else f"{v:.2f}" for v in values)]
+
+    return h(
+        "div.card", table(("Book", "Deflate", "Classic market", "PPMd"), map(row, scores.values()), "numbers")
+    )
+
+
+def specimen(market: agora.Market) -> Html:
+    """A famous line that the recorded market has not read, as that market sees it."""
+    priced = market.price(SPECIMEN)
+    note = (
+        "Hamlet, as seen by a market that has read three other plays. The redder a word, the more it cost to "
+        f"predict: from {priced.costs.min():.0f} bits up to {priced.costs.max():.0f}."
+    )
+    return h("div.specimen", coloured(priced.words, priced.costs.tolist()), h("p.quiet", note))
+
+
+def findings(scores: dict[str, Scores], recorded: agora.Market) -> dict[str, str]:
+    ahead = sum(book.curious_halfway < book.classic_halfway for book in scores.values())
+    return {
+        "specimen": specimen(recorded),
+        "curious_ahead": str(ahead or "none"),
+        "corpora_table": corpora_table(scores),
+        "market_claims": claims_table(market_claims(scores)),
+        "credits": h("ul", (h("li", corpus.credit) for corpus in agora.catalogue().values())),
+    }

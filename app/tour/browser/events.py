@@ -1,0 +1,127 @@
+"""Turns clicks, typing, files and scrolling into actions for the tour."""
+
+import asyncio
+import base64
+from collections.abc import Callable
+from typing import Any
+
+import js
+from js import document
+from pyodide.ffi import JsException, create_proxy
+from pyscript.ffi import to_js
+
+from tour.browser import exports
+
+FILE_LIMIT = 64_000_000  # bytes: the most that a saved market may be. The worker holds texts to less.
+
+
+class Events:
+    def __init__(self, notify: Callable[[str], None]) -> None:
+        self._notify = notify
+        self._actions: list[dict[str, Any]] = []
+        self._arrived = asyncio.Event()
+        self._visible: set[str] = set()
+        handlers = {"click": self._click, "input": self._input, "submit": self._submit}
+        for kind, handler in (handlers | {"dragover": self._drag, "drop": self._drop}).items():
+            document.addEventListener(kind, create_proxy(handler))
+        self._watch("[data-figure]", self._figures_moved, "150px")
+        self._watch("main > section, header", self._sections_moved, "-35% 0px -64%")
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self._actions)
+
+    def visible(self) -> list[str]:
+        return sorted(self._visible)
+
+    async def arrival(self) -> None:
+        if not self._actions:
+            await self._arrived.wait()
+
+    def take(self) -> dict[str, Any]:
+        self._arrived.clear()
+        return self._actions.pop(0) if self._actions else {}
+
+    def _send(self, action: str, value: object, control: str | None = None) -> None:
+        """A newer value from the same control replaces one that has not gone yet."""
+        if control and self._actions and self._actions[-1]["control"] == control:
+            self._actions.pop()
+        self._actions.append({"do": action, "value": value, "control": control})
+        document.body.dataset.settled = "false"
+        self._arrived.set()
+
+    def _click(self, event: Any) -> None:
+        if button := event.target.closest("[data-export]"):
+            exports.save_chart(button.closest(".chart"), button.dataset.export)
+        elif (target := event.target.closest("[data-do]:not(input, select, form)")) and not target.closest(
+            ":disabled"
+        ):
+            source = target.getAttribute("data-from")
+            value = document.getElementById(source).value if source else target.getAttribute("data-value")
+            self._send(target.getAttribute("data-do"), value or "")
+
+    def _input(self, event: Any) -> None:
+        target = event.target
+        if target.type == "file" and target.files.length:
+            self._open(target.files.item(0))
+            target.value = ""
+        elif action := target.getAttribute("data-do"):
+            prefix = target.getAttribute("data-prefix") or ""
+            value = ("on" if target.checked else "off") if target.type == "checkbox" else target.value
+            self._send(action, prefix + value, action + prefix)
+
+    def _submit(self, event: Any) -> None:
+        event.preventDefault()
+        form = event.target
+        self._send(
+            form.getAttribute("data-do"), {each.name: each.value for each in form.elements if each.name}
+        )
+        form.closest("[popover]").hidePopover()
+
+    def _drag(self, event: Any) -> None:
+        if event.dataTransfer.types.includes("Files"):
+            event.preventDefault()
+
+    def _drop(self, event: Any) -> None:
+        if (files := event.dataTransfer.files).length:
+            event.preventDefault()
+            if files.length > 1:
+                self._notify("Drop one file at a time.")
+            else:
+                self._open(files.item(0))
+
+    def _open(self, file: Any) -> None:
+        if file.size > FILE_LIMIT:
+            self._notify(
+                f"{file.name} is too large for the page, at {file.size / 1e6:,.0f} MB. The command line takes more."
+            )
+            return
+
+        async def send() -> None:
+            try:
+                content = base64.b64encode((await file.arrayBuffer()).to_bytes()).decode()
+            except JsException:
+                self._notify(f"{file.name} could not be read. Is it a folder?")
+            else:
+                self._send("own.file", {"name": file.name, "content": content})
+
+        self._opening = asyncio.ensure_future(send())
+
+    def _watch(self, selector: str, moved: Callable[[Any, Any], None], margin: str) -> None:
+        observer = js.IntersectionObserver.new(create_proxy(moved), to_js({"rootMargin": margin}))
+        for element in document.querySelectorAll(selector):
+            observer.observe(element)
+
+    def _figures_moved(self, entries: Any, _: Any) -> None:
+        for entry in entries:
+            (self._visible.add if entry.isIntersecting else self._visible.discard)(entry.target.id)
+        self._arrived.set()
+
+    def _sections_moved(self, entries: Any, _: Any) -> None:
+        """The address follows the step that is being read."""
+        for entry in entries:
+            if entry.isIntersecting:
+                step = entry.target.id
+                js.history.replaceState(
+                    None, "", f"{js.location.pathname}{js.location.search}{'#' * bool(step)}{step}"
+                )

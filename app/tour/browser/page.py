@@ -1,0 +1,84 @@
+"""The main thread's side: pass the reader's actions to the worker, and put its replies on the page."""
+
+import asyncio
+import base64
+import json
+from contextlib import suppress
+from typing import Any
+
+import js
+from js import document
+
+from tour.browser import exports
+from tour.browser.events import Events
+from tour.browser.storage import Storage
+
+ANNOUNCEMENTS = {"reading": "Reading.", "paused": "Paused.", "done": "The market has finished reading."}
+
+
+class Page:
+    def __init__(self) -> None:
+        self._events = Events(notify)
+        self._storage = Storage(notify)
+        self._query: str | None = None
+
+    async def run(self) -> None:
+        query = js.location.search.removeprefix("?")
+        opening = {
+            "query": query,
+            "place": self._storage.place(query),
+            "stored": await self._storage.keepsakes(),
+        }
+        request: dict[str, Any] = {"open": opening}
+        worker = await js.agora.worker
+        while True:
+            reply = json.loads(
+                await worker.respond(json.dumps(request | {"visible": self._events.visible()}))
+            )
+            await self._carry_out(reply)
+            self._show(reply)
+            if reply["wait"] != 0:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._events.arrival(), reply["wait"])
+            request = self._events.take()
+
+    async def _carry_out(self, reply: dict[str, Any]) -> None:
+        if reply.get("forget"):
+            await self._storage.forget()
+        kept = await self._storage.write(reply["store"])
+        if kept and "clear" in reply:
+            document.getElementById(reply["clear"]).value = ""
+        if file := reply.get("download"):
+            exports.download(file["name"], base64.b64decode(file["content"]), "application/octet-stream")
+        if reply["query"] != self._query:
+            self._query = reply["query"]
+            js.history.replaceState(
+                None, "", f"{js.location.pathname}{'?' * bool(self._query)}{self._query}{js.location.hash}"
+            )
+        if reply["place"] and reply["live"]:
+            self._storage.keep_place(reply["query"], reply["place"])
+
+    def _show(self, reply: dict[str, Any]) -> None:
+        for name, view in reply["figures"].items():
+            # What the reader is still typing or dragging is ahead of this reply, so it is left alone.
+            js.agora.morph(document.getElementById(name), view, self._events.waiting)
+        if reply["notices"]:
+            notify(" ".join(reply["notices"]))
+        facts = document.body.dataset
+        if facts.state != reply["state"]:
+            js.agora.enable()
+            facts.state = reply["state"]
+            document.getElementById("announcer").textContent = ANNOUNCEMENTS.get(reply["state"], "")
+        facts.settled = str(reply["wait"] is None and not self._events.waiting).lower()
+
+
+def notify(message: str) -> None:
+    js.agora.notify(message)
+
+
+async def start() -> None:
+    try:
+        await Page().run()
+    except Exception as error:
+        js.agora.fail(str(error))
+        raise

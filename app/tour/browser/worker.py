@@ -1,0 +1,26 @@
+"""The worker's side: the one long-lived tour, and the browser's own deflate."""
+
+import json
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+import js
+from pyodide.ffi import to_js
+
+from tour.tour import Tour
+
+
+async def deflate(data: bytes) -> int:
+    source = js.Response.new(to_js(data)).body
+    packed = await js.Response.new(source.pipeThrough(js.CompressionStream.new("deflate-raw"))).arrayBuffer()
+    return 8 * int(packed.byteLength)
+
+
+def serve() -> Callable[[str], Awaitable[str]]:
+    """The function that the page calls. Only strings cross, so there are no proxies to destroy."""
+    tour = Tour(json.loads(Path("measured.json").read_bytes()), deflate)
+
+    async def respond(request: str) -> str:
+        return json.dumps(await tour.respond(json.loads(request)))
+
+    return respond

@@ -1,0 +1,146 @@
+"""What every live figure has in common: state, actions, a view, and perhaps a long job."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from agora import AgoraError, Market, Run
+from agora.display.markup import Child, Html, h
+from tour.session import Session
+
+if TYPE_CHECKING:
+    from tour.stage import Stage
+
+Work = Iterator[tuple[str, float]]  # it does a little at a time, saying what, and how far it has got
+
+
+class Job:
+    def __init__(self, work: Work, doing: str = "Starting") -> None:
+        self._work, self.doing, self.fraction = work, doing, 0.0
+
+    def advance(self, seconds: float) -> bool:
+        """Work for about this long. False once there is no more to do."""
+        until = time.monotonic() + seconds
+        for progress in self._work:
+            self.doing, self.fraction = progress
+            if time.monotonic() > until:
+                return True
+        return False
+
+    def view(self) -> Html:
+        return h("label.progress", self.doing, "… ", h("progress", value=f"{self.fraction:.3f}", max=1))
+
+
+class Figure:
+    """An element with `data-do="name.act"` calls `on_act(value)`. The figure is then drawn again."""
+
+    name: ClassVar[str]
+    follows_run: ClassVar[bool] = True  # it is drawn again whenever the run moves on
+    asks_market: ClassVar[bool] = False  # it has nothing to show until something has been read
+    questions: ClassVar[
+        tuple[str, ...]
+    ] = ()  # if it does not ask the market: the actions that are about the run
+
+    def __init__(self, stage: "Stage") -> None:
+        self.stage = stage
+        self.job: Job | None = None
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget whatever belonged to the last run."""
+
+    def view(self) -> Child:
+        raise NotImplementedError
+
+    def in_sight(self) -> None:
+        """The reader can see this figure, and the market is at rest."""
+
+    def record(self) -> None:
+        """Get ready to be shown in the recording that the build makes."""
+
+    @property
+    def session(self) -> Session:
+        return self.stage.session
+
+    @property
+    def run(self) -> Run:
+        return self.stage.session.run
+
+    @property
+    def market(self) -> Market:
+        return self.stage.session.market
+
+    def on_cancel(self, _: str) -> None:
+        self.job = None
+
+    def start(self, work: Work) -> None:
+        self.job = Job(work)
+
+    def progress(self) -> Html | None:
+        return h("div.controls", self.job.view(), self.button("cancel", "Cancel")) if self.job else None
+
+    # Controls
+
+    def do(self, act: str) -> str:
+        return act if "." in act else f"{self.name}.{act}"
+
+    def button(self, act: str, *label: Child, value: object = "", look: str = "", **more: object) -> Html:
+        return h(f"button.{look}", *label, type="button", data_do=self.do(act), data_value=value, **more)
+
+    def field(self, act: str, label: str, value: object, look: str = "", **more: object) -> Html:
+        box = h(
+            "input", **({"type": "text"} | more), value=value, data_do=self.do(act), id=f"{self.name}-{act}"
+        )
+        return h(f"label.field.{look}", h("span", label), box)
+
+    def text_field(self, act: str, label: str, value: str) -> Html:
+        plain = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false", "dir": "auto"}
+        return self.field(act, label, value, "wide", maxlength=300, **plain)
+
+    def slider(self, act: str, label: str, value: float, low: float, high: float, step: float = 1) -> Html:
+        return self.field(act, label, value, "wide", type="range", min=low, max=high, step=step)
+
+    def menu(self, act: str, label: str, options: dict[str, str], chosen: object, **more: object) -> Html:
+        items = (h("option", text, value=key, selected=key == str(chosen)) for key, text in options.items())
+        return h(
+            "label.field",
+            h("span", label),
+            h("select", items, data_do=self.do(act), id=f"{self.name}-{act}", **more),
+        )
+
+
+def waiting(message: str) -> Html:
+    """An empty figure, with a way to fill it."""
+    return h(
+        "div.empty",
+        h("p", message),
+        h("button", "Read the whole book now", type="button", data_do="controls.finish"),
+    )
+
+
+def stats(values: Mapping[str, Child]) -> Html:
+    """A few headline numbers."""
+    return h("dl.stats", (h("div", h("dt", label), h("dd", value)) for label, value in values.items()))
+
+
+def table(heads: Iterable[Child], rows: Iterable[Sequence[Child]], look: str = "") -> Html:
+    """A table whose first column names its rows."""
+    head = h("thead", h("tr", (h("th", text, scope="col") for text in heads)))
+    body = (h("tr", h("th", row[0], scope="row"), (h("td", cell) for cell in row[1:])) for row in rows)
+    return h(f"table.ranking.{look}", head, h("tbody", body))
+
+
+def or_else(view: Callable[[], Child]) -> Child:
+    """A view, or the reason why there is none."""
+    try:
+        return view()
+    except AgoraError as error:
+        return h("p.empty", str(error))
+
+
+def within(value: str, low: float, high: float) -> float:
+    """A number that the reader typed or dragged, held in range."""
+    try:
+        return max(low, min(high, float(value)))
+    except ValueError:
+        return low

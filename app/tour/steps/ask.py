@@ -1,0 +1,94 @@
+"""Step 5: the odds on the next word, and writing by them."""
+
+import agora
+from agora.display.bets import bettor, colour
+from agora.display.markup import Child, h
+from agora.display.numbers import percent
+from agora.display.words import quoted, shortened
+from agora.records import Candidate
+from tour.figure import Figure, table, within
+
+WRITTEN = 40  # words
+
+
+class NextWord(Figure):
+    name = "odds"
+    asks_market = True
+    phrase = "my good"
+
+    def on_phrase(self, phrase: str) -> None:
+        self.phrase = phrase
+
+    def on_take(self, word: str) -> None:
+        self.phrase = agora.join([*agora.words(self.phrase), word][-20:])
+
+    def view(self) -> Child:
+        odds = self.market.odds(self.phrase, top=8)
+        candidates = [*odds.candidates, odds.new_word]
+        likeliest = max(each.price for each in candidates)
+
+        def row(each: Candidate) -> tuple[Child, ...]:
+            parts = (
+                h(f"i.{colour(b.kind, b.context)}", style=f"width:{100 * b.price / likeliest:.1f}%")
+                for b in each.backers
+            )
+            main = max(each.backers, key=lambda backer: backer.price)
+            backed = (
+                f"{percent(main.price / each.price)} of it from the {main.kind} {agora.join(main.context)}"
+            )
+            word = each.word and self.button("take", quoted(each.word), value=each.word, look="bare")
+            backers = h("span.bar.thick", parts, role="img", aria_label=backed, title=backed)
+            return word or h("span.quiet", "any new word"), backers, percent(each.price), f"{each.bits:.1f}"
+
+        return (
+            h("div.controls", self.text_field("phrase", "Type a phrase", self.phrase)),
+            table(("Next word", "Backed by", "Price", "Bits"), map(row, candidates), "barred"),
+            h("p.key", (bettor(backer.kind, backer.context) for backer in odds.new_word.backers)),
+        )
+
+
+class Writer(Figure):
+    name = "write"
+    asks_market = True
+    prompt, temperature, seed = "the king", 1.0, 3
+
+    def restart(self) -> None:
+        self._written: tuple[object, list[str]] = None, []
+
+    def on_prompt(self, prompt: str) -> None:
+        self.prompt = prompt
+
+    def on_temperature(self, value: str) -> None:
+        self.temperature = within(value, 0, 2)
+
+    def on_seed(self, value: str) -> None:
+        self.seed = int(within(value, 0, 999_999))
+
+    def view(self) -> Child:
+        # Writing is slow beside reading, so a market that is still reading is asked only every ten pages.
+        reading = self.stage.player.busy(self.run)
+        asked = (
+            self.prompt,
+            self.temperature,
+            self.seed,
+            len(self.run.curve) // 10 if reading else self.session.changes,
+        )
+        if asked != self._written[0]:
+            self._written = (
+                asked,
+                self.market.write(self.prompt, WRITTEN, temperature=self.temperature, seed=self.seed),
+            )
+        prompt = [shortened(word) for word in agora.words(self.prompt)]
+        opening, whole = agora.join(prompt), agora.join([*prompt, *map(shortened, self._written[1])])
+        return (
+            h(
+                "div.controls",
+                self.text_field("prompt", "Begin with", self.prompt),
+                self.slider(
+                    "temperature", f"Temperature {self.temperature:.1f}", self.temperature, 0, 2, 0.1
+                ),
+                self.field("seed", "Seed", self.seed, "narrow", type="number", min=0, max=999_999),
+                self.button("seed", "Write another", value=self.seed + 1),
+            ),
+            h("p.passage.written", h("b", opening), whole[len(opening) :], " …", dir="auto"),
+        )

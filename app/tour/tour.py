@@ -1,0 +1,153 @@
+"""The whole tour behind one call: a request comes in, and the figures that changed go out."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from agora import AgoraError
+from agora.display.markup import html
+from tour.figure import Figure, waiting
+from tour.figures import BAR, FIGURES
+from tour.keepsakes import Keepsakes
+from tour.player import FRAME, SLICE
+from tour.stage import Stage
+
+Message = dict[str, Any]
+# These act at once, even while the page is catching up. Other actions wait for it.
+INTERRUPTS = ("controls.reset", "controls.corpus", "kept.forget")
+
+
+class Tour:
+    def __init__(self, measured: Message, deflate: Callable[[bytes], Awaitable[int]]) -> None:
+        """`deflate` gives the size in bits of some bytes, compressed."""
+        self._measured, self._deflate = measured, deflate
+
+    def open(self, query: str = "", place: Message | None = None, stored: tuple[Message, ...] = ()) -> None:
+        self.stage = Stage(Keepsakes(stored), self._measured)
+        self.stage.open_link(query, place)
+        self.figures = {figure.name: figure(self.stage) for figure in FIGURES}
+        self._session, self._changes = self.stage.session, self.stage.session.changes
+        self._stale = set(self.figures)
+        self._shown: dict[str, str] = {}
+        self._held: list[tuple[str, Any]] = []
+        self._drawn_at = 0.0
+
+    async def respond(self, request: Message) -> Message:
+        """A request may `open` the tour or `do` an action. With neither, it lets some work happen."""
+        if "open" in request:
+            self.open(**request["open"])
+        stage, old = self.stage, self._session
+        wait = self._act(request["do"], request.get("value", "")) if "do" in request else self._work()
+        await self._notice_changes()
+        if wait is None and stage.live:
+            for name in request.get("visible", []):
+                self.figures[name].in_sight()
+            wait = 0.0 if any(figure.job for figure in self.figures.values()) else None
+        # After a restart every figure is drawn at once, so that none is ever left showing the old run.
+        wanted = self.figures if stage.session is not old else request.get("visible", [])
+        acted_on = request.get("do", "").partition(".")[0]
+        figures = self._draw([acted_on, *wanted], urgent="do" in request, idle=wait is None)
+        if wait is None and self._stale & self._drawable():
+            wait = 0.0
+        reply: Message = {"figures": figures, "wait": wait, "state": self._state(), "live": stage.live}
+        reply |= {
+            "query": stage.session.plan.link.query(),
+            "place": None if stage.catching_up else stage.place(),
+        }
+        reply |= {"notices": stage.notices, "store": stage.keepsakes.unsaved, **stage.errands}
+        stage.notices, stage.keepsakes.unsaved, stage.errands = [], {}, {}
+        return reply
+
+    def view(self, figure: Figure) -> str:
+        if figure.asks_market and not self.stage.session.market.words_read:
+            return waiting("The market has read nothing yet.")
+        return html(figure.view())
+
+    def _act(self, action: str, value: Any) -> float:
+        stage = self.stage
+        name, _, act = action.partition(".")
+        figure = self.figures[name]
+        if not stage.live and (figure.asks_market or act in figure.questions):
+            stage.catch_up_with_recording()
+        if action in INTERRUPTS:
+            self._held.clear()
+        elif stage.catching_up:
+            self._held.append((action, value))
+            return 0.0
+        try:
+            getattr(figure, f"on_{act}")(value)
+        except AgoraError as error:
+            stage.notices.append(str(error))
+        stage.live |= stage.session.started or stage.player.playing
+        self._stale.add(name)
+        return 0.0
+
+    def _work(self) -> float | None:
+        """Gives the seconds until there is more to do, or None if there is none."""
+        stage = self.stage
+        if stage.catching_up:
+            if not stage.catching_up.advance(2 * SLICE):
+                stage.catching_up = None
+            return 0.0
+        if self._held:
+            return self._act(*self._held.pop(0))
+        wait = stage.player.advance(stage.session.run)
+        if figure := next((figure for figure in self.figures.values() if figure.job), None):
+            self._stale.add(figure.name)
+            try:
+                if not (figure.job and figure.job.advance(SLICE)):
+                    figure.job = None
+            except AgoraError as error:
+                figure.job = None
+                stage.notices.append(str(error))
+            return 0.0
+        return wait
+
+    async def _notice_changes(self) -> None:
+        session = self.stage.session
+        self._stale |= self.stage.redraw
+        self.stage.redraw.clear()
+        if session is not self._session:
+            for figure in self.figures.values():
+                figure.job = None
+                figure.restart()
+            self._stale.update(self.figures)
+        elif session.changes != self._changes:
+            self._stale.update(name for name, figure in self.figures.items() if figure.follows_run)
+        self._session, self._changes = session, session.changes
+        if session.deflate is None:
+            (running, whole), exam = session.exam_texts(), session.run.exam
+            session.deflate = await self._deflate(running) / sum(map(len, exam.running))
+            session.whole_deflate = (
+                await self._deflate(whole) / exam.words if exam.sampled else session.deflate
+            )
+
+    def _drawable(self) -> set[str]:
+        stage = self.stage
+        if stage.live and not (stage.catching_up or self._held):
+            return set(self.figures)
+        return {name for name, figure in self.figures.items() if not figure.follows_run}
+
+    def _draw(self, wanted: list[str], *, urgent: bool, idle: bool) -> dict[str, str]:
+        """The bar, then the figures in sight (at most once a frame while working), then the rest when idle."""
+        now, due = time.monotonic(), self._stale & self._drawable()
+        names = dict.fromkeys(BAR)
+        if urgent or idle or now - self._drawn_at >= FRAME:
+            names |= dict.fromkeys(name for name in wanted if name in due)
+        if idle and len(names) == len(BAR):
+            names |= dict.fromkeys([name for name in self.figures if name in due - names.keys()][:1])
+        views = {name: self.view(self.figures[name]) for name in names}
+        if len(names) > len(BAR):
+            self._drawn_at = time.monotonic()
+        self._stale -= names.keys()
+        changed = {name: view for name, view in views.items() if view != self._shown.get(name)}
+        self._shown |= changed
+        return changed
+
+    def _state(self) -> str:
+        stage, run = self.stage, self.stage.session.run
+        if stage.catching_up or self._held:
+            return "reading" if self._held else "loading"
+        if stage.player.busy(run):
+            return "reading"
+        return "done" if run.done else "paused" if stage.session.started else "ready"

@@ -1,0 +1,14 @@
+"""Makes a wheel carry the built site and corpora, also when pip builds it from a git URL."""
+
+import subprocess
+import sys
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class BuildSite(BuildHookInterface):  # type: ignore[type-arg]
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version != "editable":
+            run_builder = "import runpy, sys; sys.path.insert(0, 'app'); runpy.run_module('builder')"
+            subprocess.run([sys.executable, "-c", run_builder, "site"], cwd=self.root, check=True)

@@ -1,0 +1,103 @@
+// What has to happen before there is a Python: fetch it with a progress bar, start it, or say why not.
+// It also hands Python the libraries that it calls.
+import { clear, createStore, del, set, values } from "idb-keyval";
+import { Idiomorph } from "idiomorph";
+import "./chart.js";
+
+const STALLED_SECONDS = 120;
+const { downloads, pyscript, worker, workerArchives } = JSON.parse(document.getElementById("manifest").textContent);
+const byId = (id) => document.getElementById(id);
+const address = (path) => new URL(path, document.baseURI).href;
+const keepsakes = createStore("agora", "keepsakes");
+let started = false;
+let watchdog;
+
+function notify(message) {
+  byId("notice-text").textContent = message;
+  byId("notice").hidden = false;
+}
+
+function fail(detail) {
+  if (document.body.dataset.state === "error") return;
+  document.body.dataset.state = "error";
+  const message = started
+    ? "Something went wrong in the market. Reload to go on from where you were."
+    : "Python could not start, so the figures show a recorded run. Check your connection, and reload.";
+  const reason = String(detail).trim().split("\n").at(-1);
+  byId("failure").textContent = `${message} (${reason})`;
+  for (const control of document.querySelectorAll("[data-live]")) control.disabled = true;
+}
+
+function failToStart(detail) {
+  if (!started) fail(detail);
+}
+
+function stillAlive() {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => failToStart("it stopped loading"), 1000 * STALLED_SECONDS);
+}
+
+globalThis.agora = {
+  notify,
+  fail,
+  enable() {
+    started = true;
+    document.body.dataset.started = "";
+    for (const control of document.querySelectorAll("[data-live]")) control.disabled = false;
+  },
+  morph(mount, html, ignoreActiveValue) {
+    Idiomorph.morph(mount, html, { morphStyle: "innerHTML", ignoreActiveValue });
+  },
+  store: {
+    values: async () => values(keepsakes),
+    set: async (key, text) => set(key, text, keepsakes),
+    remove: async (key) => del(key, keepsakes),
+    clear: async () => clear(keepsakes),
+  },
+};
+
+// The large files go into the browser's cache here, where their bytes can be counted.
+async function fetchRuntime() {
+  const total = Object.values(downloads).reduce((sum, size) => sum + size);
+  let arrived = 0;
+  const counter = () =>
+    new WritableStream({
+      write(chunk) {
+        arrived += chunk.length;
+        byId("loaded").value = arrived / total;
+        byId("loading-text").textContent = `Fetching Python and NumPy: ${Math.round((100 * arrived) / total)}%`;
+        stillAlive();
+      },
+    });
+  await Promise.all(
+    Object.keys(downloads).map(async (path) => {
+      const response = await fetch(path);
+      if (!response.ok) throw new Error(`${path.split("/").at(-1)}: HTTP ${response.status}`);
+      // Given a damaged or mislabelled module, Pyodide would wait for ever. This fails instead.
+      const sound = path.endsWith(".wasm") && WebAssembly.compileStreaming(response.clone());
+      await Promise.all([sound, response.body.pipeTo(counter())]);
+    }),
+  );
+  byId("loaded").removeAttribute("value");
+  byId("loading-text").textContent = "Starting Python…";
+}
+
+async function start() {
+  if (!globalThis.WebAssembly) throw new Error("this browser has WebAssembly turned off");
+  addEventListener("unhandledrejection", (event) => failToStart(event.reason));
+  stillAlive();
+  await fetchRuntime();
+  const { PyWorker, config, whenDefined } = await import(address(pyscript));
+  await whenDefined("py");
+  const files = Object.fromEntries(workerArchives.map((path) => [address(path), "./*"]));
+  const version = address(config.py.interpreter);
+  return (await PyWorker(worker, { version, config: { files, sync_main_only: true } })).sync;
+}
+
+byId("dismiss").addEventListener("click", () => (byId("notice").hidden = true));
+agora.worker = start();
+agora.worker.then(
+  // The essay works without a service worker; it only will not work offline.
+  () => navigator.serviceWorker?.register("service-worker.js").catch(() => {}),
+  failToStart,
+);

@@ -1,0 +1,99 @@
+// <agora-chart> draws the description in its data-spec with Observable Plot, at whatever width it has.
+import { barX, barY, cell, dot, line, link, plot, rect, ruleX, ruleY, text } from "@observablehq/plot";
+import { format } from "d3";
+
+const MARKS = { barX, barY, cell, dot, line, link, rect, ruleX, ruleY, text };
+const DEFAULTS = { marginTop: 28, marginBottom: 38, marginLeft: 36, marginRight: 12 };
+const PAINT = ["fill", "stroke", "color", "font-family", "font-size"];
+
+const sighted = new IntersectionObserver(
+  (entries) => entries.forEach(({ target, isIntersecting }) => target.sighted(isIntersecting)),
+  { rootMargin: "400px" },
+);
+const resized = new ResizeObserver((entries) => entries.forEach(({ target }) => target.refresh()));
+
+function axis({ tickFormat, ...options } = {}) {
+  return { labelArrow: false, tickSize: 4, tickFormat: tickFormat && format(tickFormat), ...options };
+}
+
+function draw({ rows, marks, options }, width) {
+  const matching = (where) => rows.filter((row) => Object.entries(where ?? {}).every(([k, v]) => row[k] === v));
+  return plot({
+    ...("margin" in options ? {} : DEFAULTS),
+    ...options,
+    width,
+    x: axis(options.x),
+    y: axis(options.y),
+    style: "font: inherit; font-size: 12px; overflow: visible; --plot-background: var(--card)",
+    marks: marks.map(({ kind, data, where, options }) => MARKS[kind](data ?? matching(where), options)),
+  });
+}
+
+// Of labels that would overlap, the first stays.
+function thin(svg) {
+  const kept = [];
+  const labels = [...svg.querySelectorAll(".thinned text")].map((label) => [label, label.getBoundingClientRect()]);
+  for (const [label, box] of labels) {
+    const clash = (o) => box.left < o.right + 2 && o.left < box.right + 2 && box.top < o.bottom - 2 && o.top < box.bottom - 2;
+    if (kept.some(clash)) label.remove();
+    else kept.push(box);
+  }
+}
+
+class Chart extends HTMLElement {
+  static observedAttributes = ["data-spec"];
+  #root = this.attachShadow({ mode: "open" });
+  #inSight = false;
+  #drawn = "";
+
+  connectedCallback() {
+    sighted.observe(this);
+    resized.observe(this);
+  }
+
+  disconnectedCallback() {
+    sighted.unobserve(this);
+    resized.unobserve(this);
+  }
+
+  attributeChangedCallback() {
+    if (this.#inSight) return requestAnimationFrame(() => this.refresh());
+    this.#root.replaceChildren(); // rather nothing than an old picture
+    this.#drawn = "";
+  }
+
+  sighted(inSight) {
+    this.#inSight = inSight;
+    this.refresh();
+  }
+
+  refresh(now = this.#inSight) {
+    const wanted = this.clientWidth + this.dataset.spec;
+    if (!now || !this.clientWidth || wanted === this.#drawn) return;
+    this.#drawn = wanted;
+    const svg = draw(JSON.parse(this.dataset.spec), this.clientWidth);
+    svg.setAttribute("aria-hidden", "true"); // the element's own label describes it
+    this.#root.replaceChildren(svg);
+    thin(svg);
+  }
+
+  // The picture alone, with the page's colours written into it.
+  asSvg() {
+    this.refresh(true);
+    const svg = this.#root.firstChild;
+    const copy = svg.cloneNode(true);
+    const copies = [copy, ...copy.querySelectorAll("*")];
+    [svg, ...svg.querySelectorAll("*")].forEach((element, at) => {
+      const style = getComputedStyle(element);
+      for (const name of PAINT) {
+        if (!at || element.hasAttribute(name)) copies[at].setAttribute(name, style.getPropertyValue(name));
+      }
+    });
+    copy.removeAttribute("aria-hidden");
+    copy.setAttribute("style", `background: ${getComputedStyle(this.closest(".card")).backgroundColor}`);
+    return new XMLSerializer().serializeToString(copy);
+  }
+}
+
+customElements.define("agora-chart", Chart);
+addEventListener("beforeprint", () => document.querySelectorAll("agora-chart").forEach((chart) => chart.refresh(true)));

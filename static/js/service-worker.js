@@ -1,0 +1,37 @@
+// Keeps one release for use offline. The build puts RELEASE and FILES above this.
+// Every file but the page has a checksum in its path, so a cached one is never out of date.
+const PREFIX = `agora ${registration.scope} `;
+const CACHE = PREFIX + RELEASE;
+const PATIENCE_MS = 4000;
+
+addEventListener("install", (event) => {
+  const keep = async (cache, path) => {
+    const held = await caches.match(path);
+    return held ? cache.put(path, held) : cache.add(path);
+  };
+  const fill = (cache) =>
+    Promise.all([cache.add(new Request("./", { cache: "no-cache" })), ...FILES.map((path) => keep(cache, path))]);
+  event.waitUntil(caches.open(CACHE).then(fill).then(() => skipWaiting()));
+});
+
+addEventListener("activate", (event) => {
+  const old = (names) => names.filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+  const clear = (names) => Promise.all(old(names).map((name) => caches.delete(name)));
+  event.waitUntil(caches.keys().then(clear).then(() => clients.claim()));
+});
+
+// The page itself comes from the network when there is one, so that a new release shows at once.
+async function page(request) {
+  const held = await caches.match("./", { cacheName: CACHE });
+  const fresh = fetch(request, { cache: "no-cache" });
+  if (!held) return fresh;
+  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, held));
+  return Promise.race([fresh.then((response) => (response.status < 500 ? response : held), () => held), late]);
+}
+
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  const path = request.url.split(/[?#]/)[0].slice(registration.scope.length);
+  if (request.mode === "navigate" && ["", "index.html"].includes(path)) event.respondWith(page(request));
+  else if (FILES.includes(path)) event.respondWith(caches.match(path).then((held) => held ?? fetch(request)));
+});

@@ -1,0 +1,49 @@
+import pytest
+
+from driving import Reader, chromium, serving
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def address():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def context(browser):
+    with browser.new_context(reduced_motion="reduce") as context:
+        yield context
+
+
+@pytest.fixture
+def newcomer(context, address):
+    """A reader with a new browser profile, who has not opened the page yet."""
+    reader = Reader(context, address)
+    yield reader
+    assert reader.problems == []
+
+
+@pytest.fixture(scope="module")
+def _regular(browser, address):
+    with browser.new_context(reduced_motion="reduce") as context:
+        yield Reader(context, address).open()
+
+
+@pytest.fixture
+def reader(_regular):
+    """One open page for a whole module, since starting Python takes seconds."""
+    yield _regular
+    problems, _regular.problems[:] = list(_regular.problems), []
+    assert problems == []
+
+
+@pytest.fixture
+def fresh(reader):
+    """That page with default settings, an empty market and nothing stored."""
+    return reader.click("#kept", "Forget everything").click("#kept", "Yes, forget").choose("speed", "fast")

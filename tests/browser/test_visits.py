@@ -1,0 +1,116 @@
+"""Arriving, leaving and coming back: links, storage, offline use, new releases and failures."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from agora_cli.serve import Files
+from builder import SITE
+from driving import Reader, serving
+
+
+def test_two_tabs_keep_their_texts_and_places_through_reloads_and_a_crash(newcomer, context, address):
+    one = newcomer.open().press("step-page").add_page("Written in the first tab.")
+    one.click("#sleep", "Sleep now").press("step-page").press("step-word")
+    two = (
+        Reader(context, address)
+        .open("?corpus=bible&theta=6")
+        .add_page("And this in the second.")
+        .press("step-word")
+    )
+    places = [(tab.words_read, tab.bits, tab.text("#flow")) for tab in (one, two)]
+    assert [(tab.reload().words_read, tab.bits, tab.text("#flow")) for tab in (one, two)] == places
+    assert one.page.locator("#kept li").count() == 2
+    one.page.close()
+    two.page.close()
+
+    again = Reader(context, address).open()
+    assert (again.words_read, again.bits, again.text("#flow")) == places[0]
+    again.click("#kept", "Forget everything").click("#kept", "Yes, forget").reload()
+    assert (again.words_read, again.page.locator("#kept li").count()) == (0, 0)
+    assert "bible" not in again.page.evaluate("JSON.stringify({...localStorage})")
+    assert two.problems + again.problems == []
+
+
+def test_a_mangled_link_falls_back_and_says_so(newcomer):
+    newcomer.open("?corpus=own&theta=lots&eta=0.2&%3Cb%3E=1&depth=99#sleeping")
+    notice = newcomer.control("notice").inner_text()
+    assert "(theta, <b>, depth)" in notice
+    assert "own text" in notice
+    assert newcomer.page.url.endswith("/?eta=0.2#sleeping")
+    newcomer.page.locator("#family figure").scroll_into_view_if_needed()
+    newcomer.page.wait_for_url(re.compile("#family$"))
+
+
+def test_it_works_offline_and_takes_up_a_new_release(context, tmp_path):
+    site, fetched, online = shutil.copytree(SITE, tmp_path / "site"), [], [True]
+
+    class Host(Files):
+        def do_GET(self):
+            if online:
+                super().do_GET()
+
+        def log_request(self, code="-", size="-"):
+            fetched.append((self.path, code))
+
+    with serving(site, Host) as address:
+        reader = Reader(context, address).open()
+        reader.page.wait_for_function("navigator.serviceWorker.controller")
+        online.clear()
+        assert reader.open("?corpus=hugo").press("step-page").bits > 0
+
+        online.append(True)
+        fetched.clear()
+        reader.open()
+        assert [path for path, code in fetched if code == 200 and not path.endswith("/")] == []
+
+        (app,) = site.glob("app-*")
+        app.rename(site / "app-next")
+        for file in (site / "index.html", site / "service-worker.js"):
+            text = (
+                file.read_text("utf-8")
+                .replace(app.name, "app-next")
+                .replace('RELEASE = "', 'RELEASE = "next')
+            )
+            file.write_text(text.replace("Twenty watts", "A new release"), "utf-8")
+        assert reader.reload().text("h2") == "A new release"
+        reader.page.evaluate("navigator.serviceWorker.ready.then((each) => each.update())")
+        while ["next" in name for name in reader.page.evaluate("caches.keys()")] != [True]:
+            reader.page.wait_for_timeout(100)
+        online.clear()
+        assert reader.reload().text("h2") == "A new release"
+    assert reader.problems == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("pyodide.asm.wasm", None),
+        ("pyodide.asm.wasm", b"not wasm"),
+        ("worker.zip", b"not a zip"),
+        ("page.zip", None),
+    ],
+)
+def test_when_python_will_not_start_the_essay_says_so_and_stays_readable(context, tmp_path, name, content):
+    site = shutil.copytree(SITE, tmp_path / "site")
+    (file,) = site.glob(f"*/{name}")
+    file.write_bytes(content) if content else file.unlink()
+    with serving(site) as address:
+        page = context.new_page()
+        page.goto(address + "#the-exam")
+        page.wait_for_selector("body[data-state=error]", timeout=60_000)
+        assert "Python could not start" in page.inner_text("#failure")
+        assert "Recorded run" in page.inner_text("#exam")
+        page.wait_for_selector("#exam agora-chart svg")
+
+
+def test_prose_equations_and_tables_need_no_script(browser, address):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(address)
+        assert page.locator(".equation math").count() > 10
+        assert "liege" in page.inner_text("#similar")
+        assert not re.search(r"\$\$|\\\(|\{\{", page.inner_text("main"))
+        assert len(json.loads(page.text_content("#manifest"))["downloads"]) == 5

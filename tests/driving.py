@@ -1,0 +1,119 @@
+"""Serving the built site and driving it, for the browser tests and the benchmarks."""
+
+import threading
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+from agora_cli.serve import Files, Server
+from builder import SITE
+from builder.browsers import QUIET, find_browser
+
+PATIENCE = 90_000  # milliseconds
+
+
+@contextmanager
+def serving(folder=SITE, handler=Files):
+    """Gives the address of a site. It is served from a sub-path, as a static host might."""
+    with Server(folder.parent, 0, handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        server.shutdown()
+
+
+@contextmanager
+def chromium(*flags):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser("chromium"), args=[*QUIET, *flags])
+
+
+class Reader:
+    """Someone with the essay open in a tab."""
+
+    def __init__(self, context, address):
+        self.page, self.address, self.problems = context.new_page(), address, []
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on(
+            "console", lambda line: line.type in ("error", "warning") and self.problems.append(line.text)
+        )
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        context.on("request", self._check)
+
+    def _check(self, request):
+        if not request.url.startswith((self.address, "blob:")) or request.method != "GET":
+            self.problems.append(f"outside request: {request.method} {request.url}")
+
+    def open(self, link=""):
+        self.page.goto(self.address + link)
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    def settle(self):
+        """Wait until nothing is left to do, and every figure is drawn."""
+        self.page.wait_for_selector("body[data-settled=true], body[data-state=error]", state="attached")
+        assert self.state != "error", self.text("#failure")
+        return self
+
+    @property
+    def state(self):
+        return self.page.get_attribute("body", "data-state")
+
+    @property
+    def words_read(self):
+        return int(self.control("progress").get_attribute("data-words"))
+
+    @property
+    def bits(self):
+        return float(self.control("exam-bits").inner_text())
+
+    def control(self, name):
+        return self.page.get_by_test_id(name)
+
+    def text(self, selector):
+        return self.page.inner_text(selector)
+
+    def press(self, name):
+        self.control(name).click()
+        return self.settle()
+
+    def click(self, figure, label):
+        self.page.locator(figure).get_by_role("button", name=label).first.click()
+        return self.settle()
+
+    def fill(self, selector, value):
+        self.page.fill(selector, str(value))
+        return self.settle()
+
+    def choose(self, name, value):
+        self.control(name).select_option(value)
+        return self.settle()
+
+    def read_all(self):
+        self.choose("speed", "max").press("read")
+        assert self.state == "done"
+        return self
+
+    def add_page(self, text):
+        self.control("own-text").fill(text)
+        return self.press("add-page")
+
+    def open_file(self, name, content):
+        self.page.evaluate("document.getElementById('notice').hidden = true")
+        self.control("own-file").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+        self.control("notice").wait_for()
+        return self.settle()
+
+    def apply(self, **settings):
+        self.control("settings").click()
+        for name, value in settings.items():
+            field = self.page.locator(f"#settings [name={name}]")
+            field.select_option(value) if isinstance(value, str) else field.fill(str(value))
+        return self.click("#settings", "Apply and restart")
+
+    def download(self, figure, label):
+        with self.page.expect_download() as download:
+            self.page.locator(figure).get_by_role("button", name=label).first.click()
+        return download.value.path().read_bytes()
