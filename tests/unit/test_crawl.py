@@ -125,11 +125,12 @@ def test_it_reads_the_page_just_beyond_what_it_knows(serve):
     assert site.paths(go(site, market, pages=2).read) == ["/", "/next"]
 
 
-def test_noise_is_tasted_but_neither_read_nor_followed(serve):
-    noise = page(" ".join(noise_page(0, 300)), "/beyond")
-    site = serve({"/": page(prose(0), "/noise", "/1"), "/noise": noise, "/1": page(prose(1))})
-    result = go(site)
-    assert (site.paths(result.read), result.noise) == (["/", "/1"], (f"{site.url}/noise",))
+@pytest.mark.parametrize("rules", ["classic", "reformed"])
+def test_noise_is_tasted_but_neither_read_nor_followed(serve, rules):
+    noise = {f"/noise{seed}": page(" ".join(noise_page(seed, 300)), "/beyond") for seed in range(3)}
+    site = serve({"/": page(prose(0), *noise, "/1"), **noise, "/1": page(prose(1))})
+    result = go(site, Market(rules=rules))
+    assert (site.paths(result.read), result.noise) == (["/", "/1"], tuple(site.url + path for path in noise))
     assert "/beyond" not in site.asked()
 
 

@@ -3,7 +3,9 @@
 import hashlib
 from collections import deque
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
+from agora.classic.maker import Speller
 from agora.crawl.document import Document, understand
 from agora.crawl.limits import Skip, Spent
 from agora.crawl.records import CrawlResult, Read, Skipped
@@ -20,8 +22,7 @@ class Reader:
 
     def __init__(self, url: str, market: Market, web: Web) -> None:
         self._market, self._web, url = market, web, checked_address(url)
-        # A small site may run out of pages before the guard's usual start, so it acts from the second choice.
-        self._curiosity = Curiosity(market.settings.changed(guard_from=2))
+        self._curiosity, self._speller = Curiosity(market.settings), Speller(market.settings.letter_share)
         self._links, self._linked = deque([url]), {url}
         self._waiting: dict[int, Document] = {}
         self._digests: set[bytes] = set()
@@ -59,12 +60,20 @@ class Reader:
     def _choose(self) -> int | None:
         if not self._waiting or self._market.settings.order == "page":
             return next(iter(self._waiting), None)
-        choice = self._curiosity.choose({number: self._taste(page) for number, page in self._waiting.items()})
+        tastes = {number: self._taste(page) for number, page in self._waiting.items()}
+        # A small site may end before the usual guard starts, so the wary one acts under either rules.
+        blind = {
+            number: fmean(map(self._speller, self._opening(page))) for number, page in self._waiting.items()
+        }
+        choice = self._curiosity.choose(tastes, blind if self._market.settings.guard else None)
         self._noise = choice.noise
         return choice.page
 
     def _taste(self, page: Document) -> float:
-        return self._market.price(page.words[: self._market.settings.taste_words]).bits_per_word
+        return self._market.price(self._opening(page)).bits_per_word
+
+    def _opening(self, page: Document) -> list[str]:
+        return page.words[: self._market.settings.taste_words]
 
     def _gather(self) -> None:
         while self._links and not self._stopped and len(self._waiting) - len(self._noise) < SHORTLIST:
