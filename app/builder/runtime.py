@@ -4,15 +4,16 @@ import json
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 
 from builder import CACHE, ROOT
 from builder.sources import node, npm_package, pypi_file
 from builder.stamps import refresh
 
-PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 # PyScript fetches its plugins on starting, whatever its configuration says.
 PYSCRIPT = ("core", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
 WHEELS = ("numpy", "charset-normalizer", "filetype")
@@ -20,6 +21,30 @@ UNUSED = (
     *("*/tests/*", "*_tests.*", "*.pyi", "*.pxd", "*.h", "*.c", "*.a", "*.ini", "*.pc", "*/conftest.py"),
     *("*/RECORD", "*/METADATA", "*/_examples/*", "*/cli/*"),
     *(f"numpy/{name}/*" for name in ("f2py", "fft", "polynomial", "testing", "typing/mypy*", "_pyinstaller")),
+)
+UNUSED_STDLIB = (
+    *(
+        "_pyrepl/*",
+        "curses/*",
+        "dbm/*",
+        "multiprocessing/*",
+        "sqlite3/*",
+        "tomllib/*",
+        "unittest/*",
+        "wsgiref/*",
+    ),
+    *("xml/*", "xmlrpc/*", "zoneinfo/*", "http/server.py", "http/cookie*", "email/mime/*", "logging/[ch]*"),
+    *(
+        "_pydatetime.py",
+        "_pydecimal.py",
+        "_pyio.py",
+        "argparse.py",
+        "bdb.py",
+        "configparser.py",
+        "difflib.py",
+    ),
+    *("doctest.py", "ftplib.py", "imaplib.py", "mailbox.py", "optparse.py", "pdb.py", "pickletools.py"),
+    *("plistlib.py", "poplib.py", "pstats.py", "pydoc.py", "smtplib.py", "trace.py"),
 )
 
 
@@ -35,11 +60,11 @@ def python_archive(archive: Path, fill: Callable[[Path], object]) -> None:
                 zipped.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED, 9)
 
 
-def _unpack_wheels(folder: Path) -> None:
-    for project in WHEELS:
-        with zipfile.ZipFile(pypi_file(project)) as wheel:
-            wheel.extractall(
-                folder, [n for n in wheel.namelist() if not any(fnmatch(n, each) for each in UNUSED)]
+def _unpack(archives: Iterable[Path], unused: Sequence[str], folder: Path) -> None:
+    for archive in archives:
+        with zipfile.ZipFile(archive) as zipped:
+            zipped.extractall(
+                folder, [n for n in zipped.namelist() if not any(fnmatch(n, each) for each in unused)]
             )
 
 
@@ -59,7 +84,10 @@ def build_runtime() -> Path:
         scripts = npm_package("@pyscript/core").glob("dist/*.js")
         for script in (each for each in scripts if each.name.startswith(PYSCRIPT)):
             (folder / script.name).write_bytes(script.read_bytes().split(b"//# sourceMappingURL=")[0])
-        python_archive(folder / "packages.zip", _unpack_wheels)
+        python_archive(
+            folder / "python_stdlib.zip", partial(_unpack, [pyodide / "python_stdlib.zip"], UNUSED_STDLIB)
+        )
+        python_archive(folder / "packages.zip", partial(_unpack, map(pypi_file, WHEELS), UNUSED))
 
     inputs = [ROOT / "package-lock.json", ROOT / "corpora/sources.toml", Path(__file__)]
     return refresh(folder, [*inputs, Path(__file__).with_name("precompile.mjs")], assemble)

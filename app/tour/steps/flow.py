@@ -1,16 +1,24 @@
 """Step 2: the text flows by, and each word is settled."""
 
 from agora.display.bets import settlement_view
-from agora.display.markup import Child, h
+from agora.display.markup import Child, Html, h
 from agora.display.words import coloured, heat_key
+from agora.run import Reading
 from tour.figure import Figure
 
-SCREENFUL = 100  # words
+SCREENFUL, PHONEFUL = 105, 35  # words
 
 
-def screenful(at: int) -> slice:
-    """The stretch of a page that is on show while this word is."""
-    return slice(at - at % SCREENFUL, at - at % SCREENFUL + SCREENFUL)
+def stretch(reading: Reading, at: int, action: str | None = None) -> Html:
+    """The part of a page around one word. With an `action`, each word can be chosen."""
+    start = at - at % SCREENFUL
+
+    def extra(offset: int) -> str:
+        chooses = f' data-do="{action}" data-value="{start + offset + 1}"' if action else ""
+        return chooses + " data-far" * ((start + offset) // PHONEFUL != at // PHONEFUL)
+
+    shown = slice(start, start + SCREENFUL)
+    return coloured(reading.words[shown], reading.costs[shown], at - start, extra)
 
 
 class Flow(Figure):
@@ -29,7 +37,8 @@ class Flow(Figure):
             )
         reading = self.run.readings[-1]
         at = len(reading.costs) - 1
-        shown = screenful(at) if self.run.reading else slice(max(at + 1 - SCREENFUL, 0), at + 1)
+        if not self.run.reading and at > SCREENFUL:
+            at -= (at + 1) % SCREENFUL  # between pages, rest on a full screen
         assert reading.settlements is not None
         where = (
             f"{self.session.page_name(reading.page).capitalize()}, word {at + 1:,} of {len(reading.words):,}"
@@ -39,7 +48,7 @@ class Flow(Figure):
             h(
                 "div",
                 h("p.label", where, h("span", f"{self.market.census().traders:,} traders")),
-                coloured(reading.words[shown], reading.costs[shown], at - shown.start),
+                stretch(reading, at),
                 heat_key(),
             ),
             h("div", settlement_view(reading.settlements[at])),

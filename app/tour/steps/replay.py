@@ -2,10 +2,10 @@
 
 from agora.display.bets import settlement_view
 from agora.display.markup import Child, h
-from agora.display.words import coloured, heat_key
+from agora.display.words import heat_key
 from agora.run import Reading
 from tour.figure import Figure, within
-from tour.steps.flow import screenful
+from tour.steps.flow import stretch
 from tour.steps.worked import worked_equations
 
 NEARBY = 150  # readings that the menu lists on each side of the present one
@@ -50,16 +50,13 @@ class Replay(Figure):
                 "p.empty", "This market was opened from a file, which does not hold its past settlements."
             )
         number, at = self._where()
-        reading, shown = readings[number], screenful(at)
+        reading = readings[number]
         assert reading.settlements is not None
         settlement, read = reading.settlements[at], len(reading.costs)
         listed = sorted(
             {0, *range(max(number - NEARBY, 0), min(number + NEARBY, len(readings))), len(readings) - 1}
         )
         pages = {str(each): f"{each + 1}: {self.session.page_name(readings[each].page)}" for each in listed}
-
-        def clickable(offset: int) -> str:
-            return f' data-do="replay.word" data-value="{shown.start + offset + 1}"'
 
         return (
             h(
@@ -73,7 +70,7 @@ class Replay(Figure):
                 "div.pair.steady",
                 h(
                     "div",
-                    coloured(reading.words[shown], reading.costs[shown], at - shown.start, clickable),
+                    stretch(reading, at, "replay.word"),
                     heat_key(),
                 ),
                 h("div", settlement_view(settlement)),

@@ -56,8 +56,9 @@ class Sleeps(Figure):
                 strokeDasharray="2 3",
             ),
             mark("line", x="words_read", y=column, stroke=ink("market"), strokeWidth=2),
+            mark("dot", points[-1:], fill=ink("market")),
             height=190,
-            x=words_axis(book_words(self.session)),
+            x=words_axis(1.08 * book_words(self.session)),
             y={
                 "label": label,
                 "zero": zero,
@@ -65,7 +66,6 @@ class Sleeps(Figure):
                 "nice": True,
                 "tickFormat": "~s" if name == "traders" else "~f",
             },
-            insetRight=4,
         )
 
     def _report(self, sleep: Sleep) -> Child:
