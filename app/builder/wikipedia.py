@@ -30,12 +30,16 @@ MARKUP = (
 
 
 def plain(article: str) -> list[str]:
-    """An article's visible words, with each digit spelled out."""
+    """An article's visible words."""
     article = article.lower()
     for pattern, replacement in MARKUP:
         article = re.sub(pattern, replacement, article)
-    article = re.sub("[0-9]", lambda digit: f" {DIGITS[int(digit[0])]} ", html.unescape(article))
-    return re.findall("[a-z]+", article)
+    return plain_words(html.unescape(article))
+
+
+def plain_words(text: str) -> list[str]:
+    """Runs of a–z, with each digit spelled out."""
+    return re.findall("[a-z]+", re.sub("[0-9]", lambda digit: f" {DIGITS[int(digit[0])]} ", text.lower()))
 
 
 def build_wikipedia() -> Path:

@@ -23,7 +23,8 @@ class Alphabet:
 
     def __init__(self, text: str) -> None:
         counts = np.bincount(code_points(text))
-        seen = np.setdiff1d(counts.nonzero()[0], ord(STRANGER_SIGN))
+        seen = counts.nonzero()[0]
+        seen = seen[seen != ord(STRANGER_SIGN)]
         kept = seen[np.argsort(-counts[seen], kind="stable")][: LARGEST - 1]
         self.characters = STRANGER_SIGN + "".join(map(chr, kept))
         # A new character is about as likely as those that came only once (Good and Turing).

@@ -16,6 +16,7 @@ from agora.pond.vote import votes
 
 BINS, TABLES = 16, 5  # each table is BINS by BINS
 TOUCHING = 1e-3  # distances below this are alike
+DISCOUNT = np.float32(0.25)  # before tuning, each bin of repeats or of variety lowers a score by this
 RATE = 0.3
 _COUNT_BINS = np.minimum(2 * np.log2(np.arange(1, 257)), BINS - 1).astype(np.uint16)
 
@@ -43,7 +44,7 @@ def case(neighbours: Neighbours, nexts: Symbols) -> Case:
 
     priors = np.ones((len(depth), depth.shape[1] + 2), np.float32)
     farthest = np.where(absent, depth[:, :1], depth).min(axis=1, keepdims=True)
-    priors[:, :-2] = np.where(absent, -np.inf, depth - farthest - np.float32(0.2) * repeats)
+    priors[:, :-2] = np.where(absent, -np.inf, depth - farthest - DISCOUNT * (repeats + variety))
     priors[absent[:, 0], -2] = -np.inf
     pairs = (depth_bin, repeats), (lag_bin, variety), (age_bin, repeats)
     entries = [_entry(table, *pair) for table, pair in enumerate(pairs)]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from agora.arrays import Floats, Indices, Keys
-from agora.errors import AgoraError
 from agora.pond.arrays import Places, Singles, Symbols, grouped
 from agora.pond.drawers import Drawers, divide
 from agora.pond.nearest import Ruler, smallest
@@ -15,7 +14,6 @@ from agora.pond.slices import Work
 
 FLATTENING = 0.7  # a drawer's tally raises its counts to this power, in favour of rare characters
 BLOCK = 128  # queries measured at a time
-MOST_COMPARISONS = 10**11  # minutes of work, and over ten times what the classic benchmark needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,20 +76,17 @@ class Library:
         """
         wanted, largest = self.preset.neighbours, self.preset.largest_drawer or len(self.filed)
         sizes = self.bounds[drawers + 1] - self.bounds[drawers]
-        if not self.preset.largest_drawer and sizes.sum(dtype=float) > MOST_COMPARISONS:
-            raise AgoraError(
-                "This text crowds the classic drawers too much. Use less of it, or the fast preset."
-            )
         places, squares = (
             np.zeros((len(keys), wanted), np.int32),
             np.full((len(keys), wanted), np.inf, np.float32),
         )
         in_order, queue = grouped(drawers[sizes > 0], (sizes > 0).nonzero()[0])
         used, starts = np.unique(in_order, return_index=True)
-        done = 0
+        # A judge goes by rank. Rounding, which varies with a block's shape, must not reorder near ties.
+        done, precision = 0, np.float64 if self.preset.judged else np.float32
         for drawer, end in zip(used.tolist(), np.append(starts, len(queue))[1:].tolist(), strict=True):
             filed = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]]
-            ruler = Ruler(self.keys.take(filed, axis=0))
+            ruler = Ruler(self.keys.take(filed, axis=0), precision)
             while done < end:
                 queries = queue[done : min(done + BLOCK, end)]
                 earlier = len(filed) if filed_at is None else int(filed.searchsorted(filed_at[queries[0]]))

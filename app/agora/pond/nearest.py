@@ -5,26 +5,32 @@ import numpy as np
 from agora.arrays import Indices
 from agora.pond.arrays import Singles
 
+GRID = 2**14
 BUNDLE = 16  # columns judged together, when there are very many
+
+
+def as_keys(states: Singles, projection: Singles) -> Singles:
+    """Keys lie on a fine grid, so that their squared distances are exact in double precision."""
+    return np.rint(states @ projection * GRID, dtype=np.float32) / np.float32(GRID)
 
 
 class Ruler:
     """Measures squared distances to some keys with one product: |q − k|² = (q, |q|², 1) · (−2k, 1, |k|²)."""
 
-    def __init__(self, keys: Singles) -> None:
+    def __init__(self, keys: Singles, precision: type[np.floating]) -> None:
         # A drawer's keys lie close together. Measuring from one of them saves the digits that differ.
         self._origin = keys[0]
-        self._columns = np.ones((keys.shape[1] + 2, len(keys)), np.float32)
+        self._columns = np.ones((keys.shape[1] + 2, len(keys)), precision)
         centred = np.subtract(keys.T, self._origin[:, None], out=self._columns[:-2])
         np.einsum("ij,ij->j", centred, centred, out=self._columns[-1])
         centred *= -2
 
     def squares(self, queries: Singles, among: slice) -> Singles:
         """(queries, keys). Rounding can leave a square just below zero."""
-        rows = np.ones((len(queries), len(self._columns)), np.float32)
+        rows = np.ones((len(queries), len(self._columns)), self._columns.dtype)
         centred = np.subtract(queries, self._origin, out=rows[:, :-2])
         np.einsum("ij,ij->i", centred, centred, out=rows[:, -2])
-        return rows @ self._columns[:, among]
+        return np.asarray(rows @ self._columns[:, among], np.float32)
 
 
 def smallest(squares: Singles, wanted: int) -> tuple[Singles, Indices]:

@@ -1,10 +1,21 @@
 """The pond's opponent: character n-grams with interpolated, modified Kneser-Ney smoothing."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from agora.arrays import Floats, Indices, Keys
-from agora.pond.arrays import Symbols, grouped
+from agora.arrays import Floats, Indices
+from agora.pond.arrays import Symbols
 from agora.pond.slices import Work
+
+
+class _Grams(NamedTuple):
+    """The distinct n-grams of one length, numbered."""
+
+    numbers: Indices  # by t: the n-gram that ends with character t
+    in_order: Indices  # every t, sorted by that number
+    firsts: Indices  # by number: the first t
+    contexts: Indices  # by number: a number for all its characters but the last
 
 
 def kneser_ney(text: Symbols, trained: int, symbols: int, longest: int) -> Work[dict[int, Floats]]:
@@ -15,29 +26,27 @@ def kneser_ney(text: Symbols, trained: int, symbols: int, longest: int) -> Work[
     """
     prices: dict[int, Floats] = {}
     fallback = np.full(len(text) - trained, 1 / symbols)
-    # grams[t] numbers the n-gram that ends with character t. For each number, `ends` has its first t.
-    contexts, (grams, ends) = np.zeros(len(text), np.intp), _numbered(text.astype(np.int64))
+    zeros = np.zeros(len(text), np.intp)
+    grams = _longer(_Grams(zeros, np.arange(len(text)), zeros[:1], zeros[:1]), text, 1)
     for order in range(1, longest + 1):
-        parents, asked = contexts[ends], grams[trained:]
-        counts = np.bincount(grams[order - 1 : trained], minlength=len(ends))
-        prices[order] = _interpolated(counts, parents, asked, fallback)
-        yield (order - 0.5) / longest
+        asked = grams.numbers[trained:]
+        counts = np.bincount(grams.numbers[order - 1 : trained], minlength=len(grams.firsts))
+        yield (order - 0.7) / longest
+        prices[order] = _interpolated(counts, grams.contexts, asked, fallback)
+        yield (order - 0.4) / longest
         if order < longest:
-            contexts = np.append(len(ends), grams[:-1])  # nothing comes before the first character
-            longer, longer_ends = _numbered(contexts.astype(np.int64) * symbols + text)
-            yield (order - 0.25) / longest
-            counted = longer_ends[(order <= longer_ends) & (longer_ends < trained)]
-            counts = np.bincount(grams[counted], minlength=len(ends))
-            fallback = _interpolated(counts, parents, asked, fallback)
-            grams, ends = longer, longer_ends
-            yield order / longest
+            longer = _longer(grams, text, order + 1)
+            yield (order - 0.1) / longest
+            counted = longer.firsts[(order <= longer.firsts) & (longer.firsts < trained)]
+            counts = np.bincount(grams.numbers[counted], minlength=len(grams.firsts))
+            grams, fallback = longer, _interpolated(counts, grams.contexts, asked, fallback)
     return prices
 
 
-def _interpolated(counts: Indices, parents: Indices, asked: Indices, fallback: Floats) -> Floats:
+def _interpolated(counts: Indices, contexts: Indices, asked: Indices, fallback: Floats) -> Floats:
     """p(c | h) = (n(hc) − D(n(hc)) + Σ_x D(n(hx)) · fallback(c)) / Σ_x n(hx), or the fallback if h is new."""
     discounts = _discounts(counts).take(counts, mode="clip")
-    total, freed = (np.bincount(parents, each)[parents[asked]] for each in (counts, discounts))
+    total, freed = (np.bincount(contexts, each)[contexts[asked]] for each in (counts, discounts))
     price = (counts[asked] - discounts[asked] + freed * fallback) / np.maximum(total, 1)
     return np.where(total > 0, price, fallback)
 
@@ -51,10 +60,14 @@ def _discounts(counts: Indices) -> Floats:
     return np.append(0.0, np.maximum(k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k], 0.1))
 
 
-def _numbered(keys: Keys) -> tuple[Indices, Indices]:
-    """Number the distinct keys. Gives each key's number, and where each number first stands."""
-    keys, where = grouped(keys, np.arange(len(keys)))
-    first = np.append(True, keys[1:] > keys[:-1])
-    numbers = np.empty(len(keys), np.intp)
-    numbers[where] = np.cumsum(first) - 1
-    return numbers, where[first]
+def _longer(grams: _Grams, text: Symbols, order: int) -> _Grams:
+    """The n-grams one character longer, by one round of a radix sort."""
+    ends = np.append(0, grams.in_order[grams.in_order < len(text) - 1] + 1)
+    ends = ends[np.argsort(text[ends], kind="stable")]
+    # The first character follows nothing, which is a context of its own unless all contexts are empty.
+    contexts = np.append(len(grams.firsts) if order > 1 else 0, grams.numbers)[ends]
+    lasts = text[ends]
+    new = np.append(True, (contexts[1:] != contexts[:-1]) | (lasts[1:] != lasts[:-1]))
+    numbers = np.empty(len(text), np.intp)
+    numbers[ends] = np.cumsum(new) - 1
+    return _Grams(numbers, ends, ends[new], contexts[new])

@@ -11,6 +11,7 @@ from agora.pond.alphabet import STRANGER, Alphabet
 from agora.pond.arrays import Singles, Symbols
 from agora.pond.judge import Judge, case
 from agora.pond.library import Library, Neighbours
+from agora.pond.nearest import as_keys
 from agora.pond.readout import Readout
 from agora.pond.records import Candidate, Passage, Prediction
 from agora.pond.reservoir import WASHOUT, Reservoir
@@ -116,7 +117,8 @@ class Pond:
         keys, readout = np.empty((len(text), self.projection.shape[1]), np.float32), np.empty(len(text))
         read = 0
         for places, states in self.reservoir.read(text):
-            keys[places], readout[places] = states @ self.projection, self.readout.price(states, text[places])
+            keys[places] = as_keys(states, self.projection)
+            readout[places] = self.readout.price(states, text[places])
             read += len(places)
             yield 0.4 * read / len(text)
         library, places = self.library, np.arange(len(text))
@@ -150,6 +152,6 @@ class Pond:
     def _ask(self, text: Symbols, state: Singles) -> tuple[Neighbours, Ballots]:
         """Ballots on the whole alphabet, for the state at the end of a text."""
         drawer = self.library.drawers.find(text, np.array([len(text)]))
-        found = finish(self.library.search(drawer, state @ self.projection))
+        found = finish(self.library.search(drawer, as_keys(state, self.projection)))
         everything = np.arange(len(self.alphabet), dtype=np.uint16)
         return found, self._ballots(self.library, found, everything, self.readout.price(state, everything))

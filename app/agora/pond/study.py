@@ -7,6 +7,7 @@ import numpy as np
 from agora.arrays import Floats
 from agora.errors import AgoraError
 from agora.pond.alphabet import Alphabet
+from agora.pond.arrays import Symbols
 from agora.pond.ngrams import kneser_ney
 from agora.pond.pond import Pond
 from agora.pond.presets import FAST, Preset
@@ -19,6 +20,7 @@ from agora.pond.vote import Ballots, bits
 
 LEAST_TRAINING, LEAST_VALIDATION = 500, 50
 MOST_CHARACTERS = 50_000_000
+MOST_COMPARISONS = 10**11  # in drawers of unlimited size: minutes of work, and ten times the benchmark's
 HELD_OUT = 0.08  # of the training text, when no validation text is given
 CURVE = (*(step / 40 for step in range(40)), 0.985, 0.992, 0.996, 0.999)
 
@@ -91,6 +93,8 @@ def studying(
     alphabet = Alphabet(train)
     texts = [alphabet.encode(text) for text in (train, valid, test)]
     spelling = alphabet.spelling_bits(valid + test)
+    if not preset.largest_drawer:
+        _check_crowding(texts, len(alphabet), keep_learning)
 
     counting = kneser_ney(np.concatenate(texts), len(train), len(alphabet), max(longest_order, 5))
     ngrams = yield from stage("Counting n-grams", 0, 0.2, counting)
@@ -131,3 +135,13 @@ def _check(train: int, valid: int, test: int) -> None:
         raise AgoraError(
             f"The pond takes at most {MOST_CHARACTERS:,} characters, not {train + valid + test:,}."
         )
+
+
+def _check_crowding(texts: list[Symbols], symbols: int, keep_learning: bool) -> None:
+    """Searching whole two-character drawers takes time that grows as the square of a text's length."""
+    filed, asked = (
+        np.bincount(text[:-1].astype(np.intp) * symbols + text[1:], minlength=symbols**2).astype(float)
+        for text in (texts[0], np.append(texts[1], texts[2]))
+    )
+    if (filed + keep_learning * asked / 2) @ asked > MOST_COMPARISONS:
+        raise AgoraError("This text crowds the classic drawers too much. Use less of it, or the fast preset.")

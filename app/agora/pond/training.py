@@ -10,6 +10,7 @@ from agora.pond.arrays import Symbols
 from agora.pond.axes import principal_axes
 from agora.pond.judge import Apprentice, Case, Judge, case
 from agora.pond.library import file_states
+from agora.pond.nearest import as_keys
 from agora.pond.pond import Pond, Visit
 from agora.pond.presets import Preset
 from agora.pond.readout import Readout
@@ -18,7 +19,7 @@ from agora.pond.slices import Work, portion
 from agora.pond.vote import Ballots, tune
 
 SAMPLE = 8192  # validation characters behind σ, w and the blend curve
-CASES, CASES_AT_A_TIME = 131_072, 512  # the most that the judge learns from
+CASES, CASES_AT_A_TIME = 100_000, 512  # the most that the judge learns from
 
 
 def even_sample(length: int, most: int = SAMPLE) -> Indices:
@@ -34,7 +35,7 @@ def fill(alphabet: Alphabet, text: Symbols, preset: Preset) -> Work[Pond]:
     keys = np.zeros((len(text), preset.key_size), np.float32)
     read, stride = 0, max(round(len(text) / (preset.lessons or len(text))), 1)
     for batch, (places, states) in enumerate(reservoir.read(text, WASHOUT)):
-        keys[places] = states @ projection
+        keys[places] = as_keys(states, projection)
         if batch % stride == 0:
             readout.learn(states, text[places], read / len(text))
         read += len(places)
@@ -59,7 +60,8 @@ def _judge(pond: Pond, visit: Visit) -> Work[Judge]:
         return case(found, visit.library.text[found.places])
 
     apprentice = Apprentice()
-    order = np.argsort(np.random.default_rng(0).random(len(visit.text)))[:CASES]
+    shuffled = np.argsort(np.random.default_rng(0).random(len(visit.text)))
+    order = np.tile(shuffled[:CASES], 2)[:CASES]  # a short text is gone over twice
     for first in range(0, len(order), CASES_AT_A_TIME):
         rows = order[first : first + CASES_AT_A_TIME]
         ballots = pond.ballots(visit, rows)

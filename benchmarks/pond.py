@@ -1,0 +1,140 @@
+"""The pond's scores on the Wikipedia text, and every claim reported for its design."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from agora.arrays import Floats, Indices
+from agora.pond import CLASSIC, FAST, Preset, Study, finish, studying
+from agora.pond.reservoir import WASHOUT
+from agora.pond.training import tuned
+from agora_cli.pond import split
+from benchmarks.pond_tables import claims, tables
+from benchmarks.report import Report
+from builder.ppmd import ppmd_bits
+from builder.wikipedia import build_wikipedia
+
+Parts = tuple[str, str, str]
+RHOS, SEEDS = (0.6, 0.8, CLASSIC.rho), (0, 1, 2)
+LONGEST_ORDER = 12
+RARITY_CONTEXT = 4  # characters: what the 5-gram goes by
+RARITY_BINS = {"0": 0, "1–9": 1, "10–99": 10, "100–999": 100, "1,000+": 1000}  # each one's least count
+
+
+def study(parts: Parts, preset: Preset, keep_learning: bool = False) -> Study:
+    train, valid, test = parts
+    order = LONGEST_ORDER if preset == FAST and not keep_learning else 5  # the best order is needed once
+    return finish(
+        studying(train, test, valid=valid, preset=preset, keep_learning=keep_learning, longest_order=order)
+    )
+
+
+def scores(study: Study) -> dict[str, float]:
+    return {
+        "valid": study.valid.pond.mean(),
+        "test": study.test.pond.mean(),
+        "readout": study.test.readout.mean(),
+        "sigma": study.pond.sigma,
+        "w": study.pond.w,
+    }
+
+
+def shuffled_keys(parts: Parts, study: Study) -> float:
+    """Test bpc when each drawer's keys are shuffled among its states, and the vote is tuned afresh."""
+    pond, library = study.pond, study.pond.library
+    places = np.arange(WASHOUT, len(library.text))
+    drawers, keys = library.drawers.find(library.text, places), library.keys.copy()
+    dealt = np.lexsort((np.random.default_rng(0).random(len(places)), drawers))
+    keys[places[np.argsort(drawers)]] = library.keys[places[dealt]]
+    pond = replace(pond, library=replace(library, keys=keys))
+    pond, _ = finish(tuned(pond, finish(pond.visit(pond.alphabet.encode(parts[1]), keep_learning=False))))
+    return float(pond.costs(parts[2]).mean())
+
+
+def context_counts(parts: Parts) -> Indices:
+    """For each test character, how often the characters before it came in training. It has no say itself."""
+    text = np.frombuffer("".join(parts).encode("ascii"), np.uint8)
+    contexts = np.zeros(len(text), np.int64)
+    for back in range(1, RARITY_CONTEXT + 1):
+        contexts[back:] = contexts[back:] * 128 + text[:-back]
+    trained, asked = np.sort(contexts[: len(parts[0])]), contexts[-len(parts[2]) :]
+    return trained.searchsorted(asked, "right") - trained.searchsorted(asked, "left")
+
+
+def rarity(parts: Parts, classic: Study, fast: Study) -> list[dict[str, Any]]:
+    bins = np.digitize(context_counts(parts), list(RARITY_BINS.values())) - 1
+    costs: dict[str, Floats] = {
+        "readout": classic.test.readout,
+        "classic": classic.test.pond,
+        "gain": classic.test.readout - classic.test.pond,
+        "fivegram": classic.test.fivegram,
+        "fast": fast.test.pond,
+    }
+    return [
+        {"seen": name, "share": np.mean(bins == at)}
+        | {who: each[bins == at].mean() for who, each in costs.items()}
+        for at, name in enumerate(RARITY_BINS)
+    ]
+
+
+def blend(study: Study) -> dict[str, Any]:
+    curve = study.blend_curve()
+    falling = int(np.argmin(curve.bpc))
+    crossing = None
+    if curve.bpc[falling] < curve.fivegram_bpc:
+        crossing = np.interp(curve.fivegram_bpc, curve.bpc[falling::-1], curve.ws[falling::-1])
+    return asdict(curve) | {"crossing": crossing}
+
+
+def measure() -> Report:
+    train, valid, test = parts = split(build_wikipedia().read_text("ascii"), 2_000_000, 250_000, 250_000)
+    classic, fast, learning = (
+        study(parts, CLASSIC),
+        study(parts, FAST),
+        study(parts, FAST, keep_learning=True),
+    )
+
+    def variant(**changes: Any) -> dict[str, float]:
+        preset = replace(CLASSIC, **changes)
+        return changes | scores(classic if preset == CLASSIC else study(parts, preset))
+
+    def ppmd(read: str, exam: str) -> float:
+        return ppmd_bits(read.encode(), exam.encode()) / len(exam)
+
+    def rung(key: str, name: str, valid: float, test: float, learns: bool = False) -> dict[str, Any]:
+        return {"key": key, "name": name, "valid": valid, "test": test, "keeps_learning": learns}
+
+    ladder = [
+        rung("readout", "classic readout alone", classic.valid.readout.mean(), classic.test.readout.mean()),
+        rung("fivegram", "Kneser-Ney 5-gram", fast.valid.fivegram.mean(), fast.test.fivegram.mean()),
+        rung("classic", "classic pond", classic.valid.pond.mean(), classic.test.pond.mean()),
+        rung(
+            "best_ngram",
+            f"Kneser-Ney at its best order ({fast.best_order})",
+            fast.valid.best_ngram.mean(),
+            fast.test.best_ngram.mean(),
+        ),
+        rung("fast", "fast pond", fast.valid.pond.mean(), fast.test.pond.mean()),
+        rung("ppmd", "PPMd", ppmd(train, valid), ppmd(train + valid, test), learns=True),
+        rung(
+            "learning",
+            "fast pond, still learning",
+            learning.valid.pond.mean(),
+            learning.test.pond.mean(),
+            True,
+        ),
+    ]
+    data: dict[str, Any] = {
+        "ladder": ladder,
+        "shuffled_keys": shuffled_keys(parts, fast),
+        "rho": [variant(rho=rho) for rho in RHOS],
+        "seeds": [variant(seed=seed) for seed in SEEDS],
+        "blend": {"classic": blend(classic), "fast": blend(fast)},
+        "shared_suffixes": {"classic": asdict(classic.shared_suffixes), "fast": asdict(fast.shared_suffixes)},
+        "rarity": rarity(parts, classic, fast),
+        "state_gigabytes": len(train) * CLASSIC.units * 4 / 1e9,
+        "key_gigabytes": classic.pond.library.keys.nbytes / 1e9,
+    }
+    data["claims"] = claims(data)
+    return Report(tables(data), data)
