@@ -153,9 +153,8 @@ def tables(data: Data) -> list[Table]:
         Table(
             "Claims",
             "What was reported for the classic design, on another text and against a 5-gram of unstated "
-            "smoothing. "
-            f"A figure agrees if it is within {NEAR:.0%} of the reported one. The reported search time is tested "
-            "with the pond's speed.",
+            f"smoothing. A figure agrees if it is within {NEAR:.0%} of the reported one. The reported search "
+            "time is tested with the pond's speed.",
             ["Claim", "Reported", "Measured", "Verdict"],
             [list(each.values()) for each in data["claims"]],
         ),

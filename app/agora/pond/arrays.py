@@ -1,4 +1,4 @@
-"""Names for the pond's arrays, and one helper. Millions of states are kept, so their types are narrow."""
+"""Names for the pond's arrays, and two helpers. Millions of states are kept, so their types are narrow."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,3 +20,9 @@ def grouped(groups: NDArray[np.integer], items: Indices) -> tuple[Keys, Indices]
     packed = groups.astype(np.int64) << shift | items
     packed.sort()
     return packed >> shift, (packed & (1 << shift) - 1).astype(np.intp)
+
+
+def runs(items: Keys) -> tuple[Keys, Indices]:
+    """The distinct values of a sorted array, and how often each comes."""
+    (lasts,) = np.append(items[1:] != items[:-1], len(items) > 0).nonzero()
+    return items[lasts], np.diff(lasts, prepend=-1)

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from agora.arrays import Floats, Indices, Keys
-from agora.pond.arrays import Places, Singles, Symbols, grouped
+from agora.pond.arrays import Places, Singles, Symbols, grouped, runs
 from agora.pond.drawers import Drawers, divide
-from agora.pond.nearest import Ruler, smallest
+from agora.pond.nearest import lifted, probes, smallest
 from agora.pond.presets import Preset
 from agora.pond.reservoir import WASHOUT
 from agora.pond.slices import Work
@@ -75,30 +75,28 @@ class Library:
         If the queries are filed too, at the rising places `filed_at`, each sees only earlier states.
         """
         wanted, largest = self.preset.neighbours, self.preset.largest_drawer or len(self.filed)
-        sizes = self.bounds[drawers + 1] - self.bounds[drawers]
-        places, squares = (
-            np.zeros((len(keys), wanted), np.int32),
-            np.full((len(keys), wanted), np.inf, np.float32),
-        )
-        in_order, queue = grouped(drawers[sizes > 0], (sizes > 0).nonzero()[0])
-        used, starts = np.unique(in_order, return_index=True)
-        # A judge goes by rank. Rounding, which varies with a block's shape, must not reorder near ties.
-        done, precision = 0, np.float64 if self.preset.judged else np.float32
-        for drawer, end in zip(used.tolist(), np.append(starts, len(queue))[1:].tolist(), strict=True):
-            filed = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]]
-            ruler = Ruler(self.keys.take(filed, axis=0), precision)
-            while done < end:
-                queries = queue[done : min(done + BLOCK, end)]
+        # A judge goes by rank, so rounding, which varies with a block's shape, must not reorder near ties.
+        precision = np.float64 if self.preset.judged else np.float32
+        places = np.zeros((len(keys), wanted), np.int32)
+        squares = np.full(places.shape, np.inf, np.float32)
+        (answerable,) = (self.bounds[drawers + 1] > self.bounds[drawers]).nonzero()
+        in_order, queue = grouped(drawers[answerable], answerable)
+        asking, done = probes(keys.take(queue, axis=0), precision), 0
+        for drawer, waiting in zip(*(each.tolist() for each in runs(in_order)), strict=True):
+            filed, last = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]], done + waiting
+            held = lifted(self.keys.take(filed, axis=0), precision)
+            for first in range(done, last, BLOCK):
+                done = min(first + BLOCK, last)
+                queries = queue[first:done]
                 earlier = len(filed) if filed_at is None else int(filed.searchsorted(filed_at[queries[0]]))
                 among = slice(max(earlier - largest, 0), earlier + len(queries))
-                measured = ruler.squares(keys.take(queries, axis=0), among)
+                measured = (asking[first:done] @ held[among].T).astype(np.float32, copy=False)
                 if filed_at is not None:
                     later = filed[earlier : among.stop] >= filed_at[queries, None]
                     measured[:, earlier - among.start :][later] = np.inf
                 nearest, columns = smallest(measured, wanted)
                 squares[queries, : columns.shape[1]] = nearest
                 places[queries, : columns.shape[1]] = filed[among].take(columns)
-                done += len(queries)
                 yield done / len(queue)
         places[np.isinf(squares)] = 0
         distances = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
@@ -109,7 +107,7 @@ def file_states(text: Symbols, keys: Singles, symbols: int, preset: Preset) -> W
     drawers, filed_in, places = yield from divide(text, np.arange(WASHOUT, len(text)), symbols, preset)
     in_order, filed = grouped(filed_in, places)
     yield 1.0
-    tallied, counts = np.unique(in_order * symbols + text[filed], return_counts=True)
+    tallied, counts = runs(np.sort(in_order * symbols + text[filed]))
     votes, voted_in = counts**FLATTENING, (tallied // symbols).astype(np.intp)
     tallies = votes / np.bincount(voted_in, votes)[voted_in]
     bounds = np.searchsorted(in_order, np.arange(len(drawers) + 1))

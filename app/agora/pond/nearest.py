@@ -1,39 +1,41 @@
 """Exact search for the nearest keys."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from agora.arrays import Indices
 from agora.pond.arrays import Singles
 
+Columns = NDArray[np.int32]
 GRID = 2**14
 BUNDLE = 16  # columns judged together, when there are very many
 
 
 def as_keys(states: Singles, projection: Singles) -> Singles:
     """Keys lie on a fine grid, so that their squared distances are exact in double precision."""
-    return np.rint(states @ projection * GRID, dtype=np.float32) / np.float32(GRID)
+    return np.asarray(np.rint(states @ projection * GRID) / GRID, np.float32)
 
 
-class Ruler:
-    """Measures squared distances to some keys with one product: |q − k|² = (q, |q|², 1) · (−2k, 1, |k|²)."""
-
-    def __init__(self, keys: Singles, precision: type[np.floating]) -> None:
-        # A drawer's keys lie close together. Measuring from one of them saves the digits that differ.
-        self._origin = keys[0]
-        self._columns = np.ones((keys.shape[1] + 2, len(keys)), precision)
-        centred = np.subtract(keys.T, self._origin[:, None], out=self._columns[:-2])
-        np.einsum("ij,ij->j", centred, centred, out=self._columns[-1])
-        centred *= -2
-
-    def squares(self, queries: Singles, among: slice) -> Singles:
-        """(queries, keys). Rounding can leave a square just below zero."""
-        rows = np.ones((len(queries), len(self._columns)), self._columns.dtype)
-        centred = np.subtract(queries, self._origin, out=rows[:, :-2])
-        np.einsum("ij,ij->i", centred, centred, out=rows[:, -2])
-        return np.asarray(rows @ self._columns[:, among], np.float32)
+def lifted(keys: Singles, precision: type[np.floating]) -> NDArray[np.floating]:
+    """k → (k, |k|², 1)"""
+    rows = np.empty((len(keys), keys.shape[1] + 2), precision)
+    rows[:, :-2], rows[:, -1] = keys, 1
+    np.vecdot(rows[:, :-2], rows[:, :-2], out=rows[:, -2])
+    return rows
 
 
-def smallest(squares: Singles, wanted: int) -> tuple[Singles, Indices]:
+def probes(queries: Singles, precision: type[np.floating]) -> NDArray[np.floating]:
+    """q → (−2q, 1, |q|²), whose product with a lifted key is |q − k|², or just below zero after rounding.
+
+    >>> probes(np.array([[1, 1]]), float) @ lifted(np.array([[4, 5], [1, 1]]), float).T
+    array([[25.,  0.]])
+    """
+    rows = lifted(queries, precision)
+    rows[:, :-2] *= -2
+    rows[:, -2:] = rows[:, :-3:-1]
+    return rows
+
+
+def smallest(squares: Singles, wanted: int) -> tuple[Singles, Columns]:
     """Each row's smallest values in order, and their columns.
 
     >>> [each.tolist() for each in smallest(np.array([[4, 1, 9, 0]], np.float32), 2)]
@@ -51,12 +53,12 @@ def smallest(squares: Singles, wanted: int) -> tuple[Singles, Indices]:
     return _sorted(squares.ravel()[columns + width * np.arange(rows)[:, None]], columns, wanted)
 
 
-def _sorted(squares: Singles, columns: Indices, wanted: int) -> tuple[Singles, Indices]:
+def _sorted(squares: Singles, columns: NDArray[np.integer], wanted: int) -> tuple[Singles, Columns]:
     """Floats above zero sort as their bits do, so a value and its column can be sorted as one integer."""
-    pairs = np.empty((*squares.shape, 2), "<i4")
-    pairs[..., 0], pairs[..., 1] = columns, squares.view(np.int32)
-    packed = pairs.view("<i8")[..., 0]
+    packed = squares.view(np.int32).astype(np.int64)
+    packed <<= 32
+    packed |= columns
     if wanted < packed.shape[1]:
         packed.partition(wanted)
-    packed[:, :wanted].sort()
-    return pairs[:, :wanted, 1].view("<f4"), pairs[:, :wanted, 0]
+    best = np.sort(packed[:, :wanted])  # little-endian: each column comes before its value
+    return best.view(np.float32)[:, 1::2], best.view(np.int32)[:, ::2]

@@ -8,7 +8,7 @@ from agora.pond.axes import Axes
 
 CLASSES = 128  # in a larger alphabet the rarest characters share the last class
 RATE = 4.0  # of the first step; it falls to zero over the one pass
-RIDGE = 1e-3  # added to each variance, as a fraction of their mean
+RIDGE = 0.2  # of the mean variance, added to each, since the narrowest axes hold mostly noise
 
 
 class Readout:
