@@ -92,7 +92,12 @@ def oddities(folder: Path) -> Table:
         result = json.loads(done.output)
         bits = result["curve"][0]["page_bits_per_word"], result["bits_per_word"]
         rows.append(
-            [name, f"{done.seconds:.2f}", f"{done.peak_megabytes:.0f}", *(f"{each:.4g}" for each in bits)]
+            [
+                name,
+                f"{done.seconds:.2f}",
+                f"{done.peak_megabytes:.0f}",
+                *(f"{each:,.2f}" if each > 1 else f"{each:.2g}" for each in bits),
+            ]
         )
     method = (
         "`agora read FILE --exam FILE`: the text is read, and then priced. The oddity is on the first page, "
@@ -148,8 +153,13 @@ def each_command(path: Path, repeats: int) -> Iterator[tuple[str, str]]:
     yield cost(lambda: market.odds("of the"), "next", saved, "of the")
     yield cost(lambda: market.similar("the"), "similar", saved, "the")
     with website(text) as url:
-        limits = Limits(pages=500, delay=0)
-        yield cost(lambda: crawl(url, agora.Market(), limits), "crawl", url, "--pages=500", "--delay=0")
+
+        def crawl_all() -> None:
+            found = crawl(url, agora.Market(), Limits(pages=500, delay=0))
+            if found.stopped or len(found.read) < 0.9 * len(WEB_PAGE.findall(text)):
+                raise RuntimeError(f"The crawl read only {len(found.read)} pages, so its time would mislead.")
+
+        yield cost(crawl_all, "crawl", url, "--pages=500", "--delay=0")
 
 
 @contextmanager

@@ -134,6 +134,12 @@ def test_noise_is_tasted_but_neither_read_nor_followed(serve, rules):
     assert "/beyond" not in site.asked()
 
 
+def test_prose_is_not_taken_for_noise_after_a_mere_index(serve):
+    index = page(" ".join(f"item{number}" for number in range(200)), "/1", "/2")
+    site = serve({"/": index, "/1": page(prose(1)), "/2": page(prose(2))})
+    assert sorted(site.paths(go(site).read)) == ["/", "/1", "/2"]
+
+
 def test_a_page_of_links_alone_is_followed_unless_it_says_nofollow(serve):
     private = page(prose(1), "/secret", head='<meta name="ROBOTS" content="NOFOLLOW">')
     site = serve(

@@ -1,6 +1,7 @@
 """Curiosity on the web: taste the pages found, read the one that is a little too hard, follow its links."""
 
 import hashlib
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -15,6 +16,7 @@ from agora.market import Market
 
 SHORTLIST = 12  # pages are fetched until this many, apart from noise, are waiting to be read
 LEAST_WORDS = 30  # a page with fewer is a signpost: its links are followed, and it is not read
+MOST_DISTINCT = 0.9  # in language, under this share of a page's words are distinct
 
 
 class Reader:
@@ -22,7 +24,7 @@ class Reader:
 
     def __init__(self, url: str, market: Market, web: Web) -> None:
         self._market, self._web, url = market, web, checked_address(url)
-        self._curiosity, self._speller = Curiosity(market.settings), Speller(market.settings.letter_share)
+        self._curiosity = Curiosity(market.settings)
         self._links, self._linked = deque([url]), {url}
         self._waiting: dict[int, Document] = {}
         self._digests: set[bytes] = set()
@@ -61,19 +63,24 @@ class Reader:
         if not self._waiting or self._market.settings.order == "page":
             return next(iter(self._waiting), None)
         tastes = {number: self._taste(page) for number, page in self._waiting.items()}
-        # A small site may end before the usual guard starts, so the wary one acts under either rules.
-        blind = {
-            number: fmean(map(self._speller, self._opening(page))) for number, page in self._waiting.items()
-        }
+        blind = {number: self._blind(page) for number, page in self._waiting.items()}
         choice = self._curiosity.choose(tastes, blind if self._market.settings.guard else None)
         self._noise = choice.noise
         return choice.page
 
     def _taste(self, page: Document) -> float:
-        return self._market.price(self._opening(page)).bits_per_word
+        return self._market.price(page.words[: self._market.settings.taste_words]).bits_per_word
 
-    def _opening(self, page: Document) -> list[str]:
-        return page.words[: self._market.settings.taste_words]
+    def _blind(self, page: Document) -> float:
+        """The taste to beat for the wary guard, which acts here because a small site may end before the
+        usual one starts. A page that repeats its words, as language does, need not beat it: after only a
+        list of links, a market finds even good prose dearer than blind spelling.
+        """
+        settings = self._market.settings
+        words = page.words[: settings.page_words]
+        if len(set(words)) < MOST_DISTINCT * len(words):
+            return math.inf
+        return fmean(map(Speller(settings.letter_share), words[: settings.taste_words]))
 
     def _gather(self) -> None:
         while self._links and not self._stopped and len(self._waiting) - len(self._noise) < SHORTLIST:
