@@ -72,7 +72,7 @@ def rarity(parts: Parts, classic: Study, fast: Study) -> list[dict[str, Any]]:
         "fast": fast.test.pond,
     }
     return [
-        {"seen": name, "share": np.mean(bins == at)}
+        {"bin": name, "share": np.mean(bins == at)}
         | {who: each[bins == at].mean() for who, each in costs.items()}
         for at, name in enumerate(RARITY_BINS)
     ]
@@ -102,31 +102,26 @@ def measure() -> Report:
     def ppmd(read: str, exam: str) -> float:
         return ppmd_bits(read.encode(), exam.encode()) / len(exam)
 
-    def rung(key: str, name: str, valid: float, test: float, learns: bool = False) -> dict[str, Any]:
-        return {"key": key, "name": name, "valid": valid, "test": test, "keeps_learning": learns}
+    def rung(key: str, name: str, kind: str, study: Study, costs: str) -> dict[str, Any]:
+        valid, test = (getattr(part, costs).mean() for part in (study.valid, study.test))
+        return {"key": key, "name": name, "kind": kind, "valid": valid, "bpc": test}
 
     ladder = [
-        rung("readout", "classic readout alone", classic.valid.readout.mean(), classic.test.readout.mean()),
-        rung("fivegram", "Kneser-Ney 5-gram", fast.valid.fivegram.mean(), fast.test.fivegram.mean()),
-        rung("classic", "classic pond", classic.valid.pond.mean(), classic.test.pond.mean()),
-        rung(
-            "best_ngram",
-            f"Kneser-Ney at its best order ({fast.best_order})",
-            fast.valid.best_ngram.mean(),
-            fast.test.best_ngram.mean(),
-        ),
-        rung("fast", "fast pond", fast.valid.pond.mean(), fast.test.pond.mean()),
-        rung("ppmd", "PPMd", ppmd(train, valid), ppmd(train + valid, test), learns=True),
-        rung(
-            "learning",
-            "fast pond, still learning",
-            learning.valid.pond.mean(),
-            learning.test.pond.mean(),
-            True,
-        ),
+        rung("readout", "classic readout alone", "pond", classic, "readout"),
+        rung("fivegram", "Kneser-Ney 5-gram", "ngram", fast, "fivegram"),
+        rung("classic", "classic pond", "pond", classic, "pond"),
+        rung("best_ngram", f"Kneser-Ney, best order ({fast.best_order})", "ngram", fast, "best_ngram"),
+        rung("fast", "fast pond", "pond", fast, "pond"),
+        {"key": "ppmd", "name": "PPMd, still learning", "kind": "ppmd"}
+        | {"valid": ppmd(train, valid), "bpc": ppmd(train + valid, test)},
+        rung("learning", "fast pond, still learning", "pond", learning, "pond"),
     ]
+    suffixes = classic.shared_suffixes
     data: dict[str, Any] = {
+        "setup": f"Wikipedia text in a–z and space: {len(train):,} characters to train on, "
+        f"the next {len(valid):,} to tune on, and the next {len(test):,} to test on.",
         "ladder": ladder,
+        "suffixes": {"all": suffixes.histogram, "nearest": suffixes.histogram_nearest},
         "shuffled_keys": shuffled_keys(parts, fast),
         "rho": [variant(rho=rho) for rho in RHOS],
         "seeds": [variant(seed=seed) for seed in SEEDS],

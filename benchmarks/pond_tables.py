@@ -18,14 +18,14 @@ def spread(runs: Iterable[Data], key: str) -> float:
 
 def claims(data: Data) -> list[dict[str, str]]:
     def claim(claim: str, reported: str, measured: str, *parts_hold: bool) -> dict[str, str]:
-        outcome = "holds" if all(parts_hold) else "partly holds" if any(parts_hold) else "does not hold"
+        outcome = "holds" if all(parts_hold) else "partly" if any(parts_hold) else "fails"
         return {"claim": claim, "reported": reported, "measured": measured, "verdict": outcome}
 
     def near(measured: float | None, reported: float) -> bool:
         return measured is not None and abs(measured - reported) <= NEAR * reported
 
     ladder = {rung["key"]: rung for rung in data["ladder"]}
-    valid_gap, test_gap = (ladder["fivegram"][part] - ladder["classic"][part] for part in ("valid", "test"))
+    valid_gap, test_gap = (ladder["fivegram"][part] - ladder["classic"][part] for part in ("valid", "bpc"))
     suffixes, blend, rarity = data["shared_suffixes"]["classic"], data["blend"]["classic"], data["rarity"]
     tail = sum(suffixes["histogram_nearest"][21:]) / sum(suffixes["histogram_nearest"])
     seeds, library, readout = (
@@ -85,17 +85,17 @@ def claims(data: Data) -> list[dict[str, str]]:
             near(data["key_gigabytes"], 8),
         ),
         claim(
-            "The library earns most on rare contexts",
+            "Does the library earn most on rare contexts?",
             "unresolved: it was binned by the rarity of the character that came",
-            f"it earns most ({richest['gain']:.2f} bpc) on contexts seen {richest['seen']} times, "
+            f"{'yes' if richest in rarity[:2] else 'no'}: it saves most ({richest['gain']:.2f} bpc) on contexts seen {richest['bin']} times, "
             f"and {rarity[0]['gain']:.2f} on new ones, {rarity[-1]['gain']:.2f} on the commonest",
-            richest in rarity[:2],
-        ),
+        )
+        | {"verdict": "settled"},
     ]
 
 
 def targets(data: Data) -> list[list[str]]:
-    test = {rung["key"]: rung["test"] for rung in data["ladder"]}
+    test = {rung["key"]: rung["bpc"] for rung in data["ladder"]}
     margin = test["fivegram"] - max(run["test"] for run in data["rho"])
     suffix = data["shared_suffixes"]["classic"]["mean"]
     lead, ratio = test["best_ngram"] - test["fast"], test["learning"] / test["ppmd"]
@@ -135,13 +135,12 @@ def tables(data: Data) -> list[Table]:
     return [
         Table(
             "Scores",
-            "Bits per character on Wikipedia text in a–z and space: 2,000,000 characters to train on, the "
-            "next 250,000 to tune on, and the next 250,000 to test on. The n-grams use interpolated, "
-            "modified Kneser-Ney, with the order chosen on validation text. The last two rows learn from "
-            "each character after pricing it, and so have read the validation text before the test. PPMd "
-            "takes the order that suits each text.",
+            f"{data['setup']} Scores are bits per character (bpc). The n-grams use interpolated, modified "
+            "Kneser-Ney, with the order chosen on validation text. The last two rows learn from each "
+            "character after pricing it, and so have read the validation text before the test. PPMd takes "
+            "the order that suits each text.",
             ["Learner", "Validation", "Test"],
-            [[rung["name"], *figures(rung, "valid", "test")] for rung in data["ladder"]],
+            [[rung["name"], *figures(rung, "valid", "bpc")] for rung in data["ladder"]],
         ),
         Table(
             "Targets",
@@ -196,7 +195,7 @@ def tables(data: Data) -> list[Table]:
             ["Context seen", "Share of text", "Readout", "Classic", "Gain", "5-gram", "Fast"],
             [
                 [
-                    row["seen"],
+                    row["bin"],
                     f"{row['share']:.1%}",
                     *figures(row, "readout", "classic", "gain", "fivegram", "fast"),
                 ]

@@ -89,8 +89,8 @@ class Apprentice:
         self._judge.tables[:] += RATE * gradient / np.sqrt(self._squares)
 
     def judge(self, sample: Case) -> Judge:
-        odds = self._judge.weigh(sample)[1]
-        return replace(self._judge, usual_odds=float(np.median(odds)) or 1.0)
+        odds = np.sort(self._judge.weigh(sample)[1])
+        return replace(self._judge, usual_odds=float(odds[len(odds) // 2]) or 1.0)
 
 
 def _repeats(nexts: Symbols) -> Symbols:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from agora.arrays import Floats, Indices, Keys
-from agora.pond.arrays import Places, Singles, Symbols, grouped, runs
+from agora.pond.arrays import Places, Singles, Symbols, grouped, product, runs
 from agora.pond.drawers import Drawers, divide
 from agora.pond.nearest import lifted, probes, smallest
 from agora.pond.presets import Preset
@@ -90,7 +90,7 @@ class Library:
                 queries = queue[first:done]
                 earlier = len(filed) if filed_at is None else int(filed.searchsorted(filed_at[queries[0]]))
                 among = slice(max(earlier - largest, 0), earlier + len(queries))
-                measured = (asking[first:done] @ held[among].T).astype(np.float32, copy=False)
+                measured = product(asking[first:done], held[among].T).astype(np.float32, copy=False)
                 if filed_at is not None:
                     later = filed[earlier : among.stop] >= filed_at[queries, None]
                     measured[:, earlier - among.start :][later] = np.inf

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.pond.arrays import Singles
+from agora.pond.arrays import Singles, product
 
 Columns = NDArray[np.int32]
 GRID = 2**14
@@ -12,7 +12,7 @@ BUNDLE = 16  # columns judged together, when there are very many
 
 def as_keys(states: Singles, projection: Singles) -> Singles:
     """Keys lie on a fine grid, so that their squared distances are exact in double precision."""
-    return np.asarray(np.rint(states @ projection * GRID) / GRID, np.float32)
+    return np.asarray(np.rint(product(states, projection) * GRID) / GRID, np.float32)
 
 
 def lifted(keys: Singles, precision: type[np.floating]) -> NDArray[np.floating]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from agora.arrays import Floats
-from agora.pond.arrays import Singles, Symbols
+from agora.pond.arrays import Singles, Symbols, product
 from agora.pond.axes import Axes
 
 CLASSES = 128  # in a larger alphabet the rarest characters share the last class
@@ -38,11 +38,11 @@ class Readout:
         errors[np.arange(len(states)), self._classes[nexts]] -= 1
         # A batch no larger than a state is mostly noise, and so moves the weights less.
         errors *= RATE * (1 - done) / (len(states) + len(self._mean))
-        self.weights -= self._preconditioner @ (centred.T @ errors)
+        self.weights -= self._preconditioner @ product(centred.T, errors)
         self.biases -= errors.sum(axis=0)
 
     def _softmax(self, centred: Singles) -> Singles:
-        scores = centred @ self.weights + self.biases
+        scores = product(centred, self.weights) + self.biases
         # The floor keeps every price above zero in single precision.
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -40))
         classes: Singles = odds / odds.sum(axis=1, keepdims=True)
