@@ -87,7 +87,8 @@ def claims(data: Data) -> list[dict[str, str]]:
         claim(
             "Does the library earn most on rare contexts?",
             "unresolved: it was binned by the rarity of the character that came",
-            f"{'yes' if richest in rarity[:2] else 'no'}: it saves most ({richest['gain']:.2f} bpc) on contexts seen {richest['bin']} times, "
+            f"{'yes' if richest in rarity[:2] else 'no'}: it saves most ({richest['gain']:.2f} bpc) "
+            f"on contexts seen {richest['bin']} times, "
             f"and {rarity[0]['gain']:.2f} on new ones, {rarity[-1]['gain']:.2f} on the commonest",
         )
         | {"verdict": "settled"},

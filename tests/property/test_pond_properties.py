@@ -43,3 +43,11 @@ def test_smallest_equals_a_full_sort_even_with_ties(width, wanted, kinds):
     assert values.tolist() == np.sort(squares)[:, :wanted].tolist()
     assert values.tolist() == np.take_along_axis(squares, columns, axis=1).tolist()
     assert all(len(set(row)) == len(row) for row in columns)
+
+
+def test_prices_sum_to_one_in_a_drawer_that_training_left_empty(pond):
+    before = "€a€b€"
+    prices = [2 ** -pond.costs(before + each, keep_learning=True)[-1] for each in pond.alphabet.characters]
+    assert sum(prices[1:]) + prices[0] * 2**24 == pytest.approx(
+        1, abs=1e-4
+    )  # the stranger spells three bytes

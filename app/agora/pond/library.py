@@ -53,20 +53,14 @@ class Library:
         return np.where(self.tallied[at] == sought, self.tallies[at], 0.0)
 
     def extended(self, text: Symbols, keys: Singles) -> "Library":
-        """A library that has also filed the states of a further text, in the same drawers."""
-        places = np.arange(len(text))
-        old_drawers = np.repeat(np.arange(len(self.drawers)), np.diff(self.bounds))
-        drawers, filed = grouped(
-            np.append(old_drawers, self.drawers.find(text, places)),
-            np.append(self.filed, len(self.text) + places),
-        )
-        bounds = np.searchsorted(drawers, np.arange(len(self.bounds)))
+        """A library that has also filed the states of a further text, in the drawers that are in use."""
+        drawers, places = self._in_use(self.drawers.find(text, np.arange(len(text))))
         return replace(
             self,
             text=np.append(self.text, text),
             keys=np.vstack((self.keys, keys)),
-            filed=filed,
-            bounds=bounds,
+            filed=np.insert(self.filed, self.bounds[drawers + 1], len(self.text) + places),
+            bounds=self.bounds + np.searchsorted(drawers, np.arange(len(self.bounds))),
         )
 
     def search(self, drawers: Indices, keys: Singles, filed_at: Indices | None = None) -> Work[Neighbours]:
@@ -79,8 +73,7 @@ class Library:
         precision = np.float64 if self.preset.judged else np.float32
         places = np.zeros((len(keys), wanted), np.int32)
         squares = np.full(places.shape, np.inf, np.float32)
-        (answerable,) = (self.bounds[drawers + 1] > self.bounds[drawers]).nonzero()
-        in_order, queue = grouped(drawers[answerable], answerable)
+        in_order, queue = self._in_use(drawers)
         asking, done = probes(keys.take(queue, axis=0), precision), 0
         for drawer, waiting in zip(*(each.tolist() for each in runs(in_order)), strict=True):
             filed, last = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]], done + waiting
@@ -101,6 +94,11 @@ class Library:
         places[np.isinf(squares)] = 0
         distances = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
         return Neighbours(drawers, places, distances, filed_at)
+
+    def _in_use(self, drawers: Indices) -> tuple[Keys, Indices]:
+        """Those of `drawers` that are not empty, sorted, and where each stood."""
+        (kept,) = (self.bounds[drawers + 1] > self.bounds[drawers]).nonzero()
+        return grouped(drawers[kept], kept)
 
 
 def file_states(text: Symbols, keys: Singles, symbols: int, preset: Preset) -> Work[Library]:

@@ -67,5 +67,5 @@ class Reservoir:
             for symbols in text.take(places, mode="clip"):
                 batch.append(states)
                 states = self.step(states, symbols)
-            inside = places.ravel() < len(text)
-            yield places.ravel()[inside], np.concatenate(batch)[inside]
+            (inside,) = (places.ravel() < len(text)).nonzero()  # the last lane may end early
+            yield places.take(inside), np.concatenate(batch).take(inside, axis=0)
