@@ -45,7 +45,7 @@ class Transcript:
             while self._waiting and len(lanes) < (1 if self._learning else LANES):
                 lanes.append(self._waiting.popleft())
             spelling = [lane for lane in lanes if lane.spelled is not None]
-            if 2 * len(spelling) > len(lanes):
+            if 3 * len(spelling) > len(lanes):
                 finished = self._next_letters(spelling, pick)
             else:
                 finished = self._next_words([lane for lane in lanes if lane.spelled is None], pick)

@@ -41,7 +41,7 @@ class Odds(Stakes):
     def odds(self, rows: Indices) -> Weights:
         """(tables, roles)"""
         stakes = self.stakes(rows)
-        stakes *= (1 / stakes.sum(axis=1))[:, None]
+        stakes *= (1 / np.einsum("ij->i", stakes))[:, None]
         return stakes
 
     def pay(self, rows: Indices, odds: Weights, winners: Indices) -> None:

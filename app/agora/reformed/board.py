@@ -25,26 +25,26 @@ class ReformedBoard:
         floor, rates, known = self._floor, self._floor.rates, self._floor.maker.known
         tables = Tables(floor, self._passage(pages))
         shares, seats, width = tables.shares, tables.seats, len(self._shapes)
-        prices = np.zeros((len(pages), width))
         rows = np.arange(len(pages)) * width
 
         # What is staked on the words that somebody has counted.
         reach, on_base = floor.traders.reach(seats, shares[floor.roster.of_traders])
         sizes, words, counts = self._holdings.of(seats.traders.ravel())
-        counts -= np.repeat(seats.discount.ravel(), sizes)
-        counts *= np.repeat((reach * seats.weight).ravel(), sizes)
-        np.add.at(prices.ravel(), words + np.repeat(np.tile(rows, len(reach)), sizes), counts)
+        seat = np.repeat(np.arange(len(sizes)), sizes)
+        staked = (counts - seats.discount.ravel()[seat]) * (reach * seats.weight).ravel()[seat]
+        cells = words + np.tile(rows, len(reach))[seat]
+        prices = np.bincount(cells, staked, len(pages) * width).astype(float, copy=False).reshape(-1, width)
         if floor.settings.match:
-            prices.ravel()[rows + tables.tips] += shares[-1]
+            prices.ravel()[rows + tables.tips] += shares[-1] + (reach * seats.own(tables.stand_ins)).sum(
+                axis=0
+            )
         on_roles = self._spread_recent(tables, tables.recent, prices) if tables.recent else 0 * tables.odds
 
         # What is staked on rates.
         if floor.analyst:
             on_roles = on_roles + on_base[:, None] * tables.odds
-            prices[:, :known] += (shares[1][:, None] * tables.odds).take(
-                rates.roles, axis=1
-            ) * rates.usual_part
-        prices[:, :known] += on_roles.take(rates.roles, axis=1) * rates.part
+            prices[:, :known] += (shares[1][:, None] * tables.odds)[:, rates.roles] * rates.usual_part
+        prices[:, :known] += on_roles[:, rates.roles] * rates.part
         prices[:, :known] += np.outer(shares[0] if floor.analyst else shares[0] + on_base, rates.base)
         return prices
 

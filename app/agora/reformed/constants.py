@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Constants:
-    stake_pace: float = 0.12  # η for the bettors' stakes
-    odds_pace: float = 0.2  # η for an analyst's odds
+    stake_pace: float = 0.17  # η for the bettors' stakes
+    odds_pace: float = 0.3  # η for an analyst's odds
     discount_pace: float = 0.25  # η for the traders' discounts
     inertia: float = 0.2  # keeps the first steps of all three from being wild
     rare_discount: float = 0.4  # taken from each word's count when a role is shared out

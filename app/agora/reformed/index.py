@@ -37,13 +37,14 @@ class Index:
         """The slot of each key, or NOBODY."""
         shape, keys = keys.shape, keys.ravel()
         buckets = self._home(keys)
-        slots = self._buckets.take(buckets).astype(np.intp, copy=False)
-        astray = np.flatnonzero((slots != NOBODY) & (self._keys.take(slots) != keys))
-        step = 0
+        slots = self._buckets[buckets].astype(np.intp, copy=False)
+        (astray,) = ((slots != NOBODY) & (self._keys[slots] != keys)).nonzero()
+        buckets, keys = buckets[astray], keys[astray]
         while len(astray):
-            step += 1
-            slots[astray] = found = self._buckets.take(buckets.take(astray) + step, mode="wrap")
-            astray = astray[(found != NOBODY) & (self._keys.take(found) != keys.take(astray))]
+            buckets = self._next(buckets)
+            slots[astray] = found = self._buckets[buckets]
+            (still,) = ((found != NOBODY) & (self._keys[found] != keys)).nonzero()
+            astray, buckets, keys = astray[still], buckets[still], keys[still]
         return slots.reshape(shape)
 
     def add(self, keys: Keys) -> Indices:
@@ -60,6 +61,9 @@ class Index:
         scattered >>= 33
         return scattered.astype(np.intp, copy=False) & (len(self._buckets) - 1)
 
+    def _next(self, buckets: Indices) -> Indices:
+        return (buckets + 1) & (len(self._buckets) - 1)
+
     def _append(self, keys: Keys) -> None:
         start, self.size = self.size, self.size + len(keys)
         self._keys = grown(self._keys, self.size)
@@ -68,7 +72,7 @@ class Index:
             self._buckets, start = np.zeros(4 << self.size.bit_length(), np.int32), 1
         slots, buckets = np.arange(start, self.size), self._home(self._keys[start : self.size])
         while len(slots):
-            free = self._buckets.take(buckets) == NOBODY
+            free = self._buckets[buckets] == NOBODY
             self._buckets[buckets[free]] = slots[free]
-            waiting = self._buckets.take(buckets) != slots
-            slots, buckets = slots[waiting], (buckets[waiting] + 1) & (len(self._buckets) - 1)
+            waiting = self._buckets[buckets] != slots
+            slots, buckets = slots[waiting], self._next(buckets[waiting])

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Keys, Mask
-from agora.reformed.index import blend
+from agora.arrays import Floats, Indices, Mask
 from agora.reformed.passage import Passage
 
 
@@ -17,24 +16,36 @@ class Tally(NamedTuple):
     echoed: Indices  # the word after this same last word, and after these same last two
 
 
-def earlier_within(keys: Keys, reaches: list[int | None]) -> list[Indices]:
-    """How often each key occurs in the `reach` places before its own (None: all). Keys must be scattered.
+class Repeats:
+    """Places sorted into runs that hold the same thing, in the same setting.
 
-    >>> [each.tolist() for each in earlier_within(blend(1, np.array([7, 7, 3, 7])), [None, 2])]
-    [[0, 1, 0, 2], [0, 1, 0, 1]]
+    >>> repeats = Repeats(np.array([7, 7, 3, 7, 7]), np.array([0, 0, 0, 0, 1]), np.arange(5))
+    >>> repeats.earlier.tolist(), repeats.within(2).tolist()
+    ([0, 1, 0, 2, 0], [0, 1, 0, 1, 0])
     """
-    places, width = np.arange(len(keys)), 2 << len(keys).bit_length()
-    stamps = np.sort(keys & -width | places)  # by key, and then by place
-    order = (stamps & width - 1).astype(np.intp)
-    runs, counts = stamps - order, []
-    for reach in reaches:
-        if reach is None:
-            firsts = np.maximum.accumulate(places * np.append(False, runs[1:] != runs[:-1]))
-        else:
-            firsts = stamps.searchsorted(np.maximum(stamps - reach, runs))
-        counts.append(np.empty(len(keys), np.intp))
-        counts[-1][order] = places - firsts
-    return counts
+
+    def __init__(self, things: Indices, settings: Indices, order: Indices) -> None:
+        """`order` lists the places setting by setting. NumPy sorts short integers quickest, by radix."""
+        self._things, ranks = things, np.arange(len(things))
+        short = things.astype(np.min_scalar_type(things.max()))
+        self._order = order = order[np.argsort(short[order], kind="stable")]
+        opens = np.diff(things[order], prepend=-1) | np.diff(settings[order], prepend=-1)
+        self._firsts = np.maximum.accumulate(ranks * (opens != 0))
+        self.runs, self.earlier = self._by_place(self._firsts), self._by_place(ranks - self._firsts)
+
+    def longer(self) -> "Repeats":
+        """Repeats of the same phrases with one more thing after them."""
+        return Repeats(self._things, np.roll(self.runs, 1), (self._order + 1) % len(self._order))
+
+    def within(self, reach: int) -> Indices:
+        """Like `earlier`, but counting only the `reach` places before each."""
+        stamps = self._firsts * np.int64(len(self._order) + reach) + self._order
+        return self._by_place(np.arange(len(stamps)) - stamps.searchsorted(stamps - reach))
+
+    def _by_place(self, ranked: Indices) -> Indices:
+        placed = np.empty_like(ranked)
+        placed[self._order] = ranked
+        return placed
 
 
 class Recent:
@@ -47,23 +58,20 @@ class Recent:
 
     def __init__(self, passage: Passage, roles: Indices, lately: int) -> None:
         self._passage, self._roles, self._lately = passage, roles, lately
-        self._page = blend(1, passage.tops)
-        after_one = blend(self._page, np.roll(passage.symbols, 1))
-        after_two = blend(after_one, passage.symbols[np.maximum(passage.places - 2, passage.tops)])
-        self._contexts = np.array([after_one, after_two])
-        self._contexts[:, passage.symbols == 0] = 0  # the top of a page follows nothing
-
-    def heard(self) -> Indices:
-        """n for the two echoes."""
-        return np.array([earlier_within(keys, [None])[0][self._passage.at] for keys in self._contexts])
+        self._words = Repeats(passage.symbols, passage.tops, passage.places)
+        self._pairs = self._words.longer()
+        last = passage.at - 1
+        self.heard: Indices = np.array(
+            [self._words.earlier[last], self._pairs.earlier[last]]
+        )  # the echoes' n
 
     def tally(self) -> Tally:
         """For the word that is at each table."""
-        symbols, at, reaches = self._passage.symbols, self._passage.at, [None, self._lately]
-        said = earlier_within(blend(self._page, symbols), reaches)
-        kin = earlier_within(blend(self._page, self._roles), reaches)
-        echoed = [earlier_within(blend(keys, symbols), [None])[0] for keys in self._contexts]
-        return Tally(*(np.array(each)[:, at] for each in (said, kin, echoed)))
+        passage, lately = self._passage, self._lately
+        words, roles = self._words, Repeats(self._roles, passage.tops, passage.places)
+        said, kin = (words.earlier, words.within(lately)), (roles.earlier, roles.within(lately))
+        echoed = self._pairs.earlier, self._pairs.longer().earlier
+        return Tally(*(np.array(each)[:, passage.at] for each in (said, kin, echoed)))
 
     def witnesses(self) -> tuple[Indices, Indices, Mask]:
         """For pages with one table each, at their ends: the table and the place of every earlier word,
@@ -73,9 +81,9 @@ class Recent:
         earlier = passage.symbols != 0
         earlier[passage.at] = False
         (places,) = earlier.nonzero()
-        tables = passage.at.searchsorted(places)
+        tables = np.repeat(np.arange(len(passage.at)), passage.at - passage.top - 1)
         at = passage.at[tables]
-        same = self._contexts[:, places] == self._contexts[:, at]
+        same = [each.runs[places - 1] == each.runs[at - 1] for each in (self._words, self._pairs)]
         return tables, places, np.array([places < at, places >= at - self._lately, *same])
 
     def tally_all(self, roles: Indices) -> Tally:

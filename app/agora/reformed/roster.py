@@ -40,6 +40,7 @@ class Roster:
         sidelong = [Bettor("skipper", looks) for looks in [(2,), (1, 3), (2, 3)] if settings.skips]
         sidelong += [Bettor("ending", (1,))] * settings.endings + [Bettor("role", (1,))] * settings.analyst
         self.traders = line + sidelong
+        self.reaches = np.array([each.looks[-1] for each in self.traders], np.intp)[:, None]
         # A trader's parent looks at one word less, and its child relieves it of repeats. A sidelong
         # bettor who sees the last word has the one-word trader as its parent; the rest are relieved by it.
         eldest = 0 if depth else BASE
@@ -64,6 +65,5 @@ class Roster:
             keys[row] = row + 1 << 40
             for k in bettor.looks:
                 keys[row] = blend(keys[row], seen[passage.back[k - 1]])
-        furthest = [bettor.looks[-1] - 1 for bettor in self.traders]
-        keys[passage.history[furthest] == 0] = NO_CONTEXT
+        keys[passage.at - self.reaches <= passage.top] = NO_CONTEXT
         return keys

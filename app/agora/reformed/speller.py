@@ -15,7 +15,7 @@ from agora.reformed.index import Index, blend
 from agora.reformed.letters import LONGEST, Letters
 from agora.reformed.passage import suffix_keys
 from agora.reformed.stakes import Stakes, kelly_gains, price_of, shares_of
-from agora.reformed.traders import BASE, EVIDENCE, Traders
+from agora.reformed.traders import BASE, EVIDENCE, Seats, Traders
 from agora.slots import NOBODY
 
 ROLES, HASHED = 32, 1021
@@ -49,9 +49,7 @@ class Speller:
     def next_letters(self, prefixes: Sequence[bytes], after: Indices) -> Floats:
         """The price of every letter after each prefix, (prefixes, LETTERS)."""
         letters = Letters(prefixes, after)
-        desks = Desks(self, letters, letters.ends)
-        tables, every = np.divmod(np.arange(len(prefixes) * LETTERS), LETTERS)
-        return desks.bets(every, tables).prices.reshape(-1, LETTERS)
+        return Desks(self, letters, letters.ends).all_prices()
 
     @property
     def bytes(self) -> int:
@@ -83,6 +81,7 @@ class Desks:
     def __init__(self, speller: Speller, letters: Letters, at: Indices) -> None:
         self._traders = speller.traders
         self._part = speller.counts / np.bincount(_ROLE, speller.counts)[_ROLE]
+        (self._seen,) = (speller.counts > _PRIOR).nonzero()
         # A word cannot end where it would be empty or a known word. The longest such prefix is its stem.
         whole = (speller.known.find(letters.prefixes) != NOBODY) | (letters.depth == 0)
         stem = np.maximum.accumulate(letters.places * (whole & (letters.depth != 1) & (letters.depth != 2)))
@@ -115,24 +114,31 @@ class Desks:
         self.odds = speller.analyst.odds(self.analyst_rows)
         self.shares = shares_of(speller.stakes.stakes(self.rows), np.vstack([at >= 0, self.seats.total > 0]))
 
-    def bets(self, letters: Indices, tables: Indices | None = None) -> LetterBets:
-        """(13)  Where the word cannot end, β(END) = 0 and every other belief is divided by 1 − β(END)."""
-        base, counts, beliefs = self._beliefs(letters, tables)
-        (whole,) = self.whole.nonzero()
-        left = np.ones(self.shares.shape)
-        left[:, whole] = np.maximum(1 - self._beliefs(np.full(len(whole), END, np.intp), whole)[2], 1e-12)
-        if tables is None:
-            beliefs /= left
-            return LetterBets(base, counts, beliefs, price_of(self.shares, beliefs))
-        beliefs *= ~(self.whole[tables] & (letters == END)) / left[:, tables]
-        return LetterBets(base, counts, beliefs, price_of(self.shares[:, tables], beliefs))
+        # (13)  Where the word cannot end, β(END) = 0, and every other belief is divided by 1 − β(END).
+        (barred,) = self.whole.nonzero()
+        _, _, ends = self._beliefs(self.seats.at(barred), barred, np.full(len(barred), END, np.intp))
+        self._left = np.ones(self.shares.shape)
+        self._left[:, barred] = np.maximum(1 - ends, 1e-12)
 
-    def _beliefs(self, letters: Indices, tables: Indices | None) -> tuple[Floats, Counts, Floats]:
-        seats = self.seats if tables is None else self.seats.at(tables)
-        base = (
-            self.odds[np.arange(len(letters)) if tables is None else tables, _ROLE[letters]]
-            * self._part[letters]
-        )
+    def bets(self, letters: Indices) -> LetterBets:
+        """On the letter that is at each table."""
+        base, counts, beliefs = self._beliefs(self.seats, np.arange(len(letters)), letters)
+        beliefs /= self._left
+        return LetterBets(base, counts, beliefs, price_of(self.shares, beliefs))
+
+    def all_prices(self) -> Floats:
+        """Of every letter at each table, (tables, LETTERS)."""
+        shares = self.shares / self._left
+        reach, on_base = self._traders.reach(self.seats, shares[1:])
+        prices: Floats = (shares[0] + on_base)[:, None] * self.odds[:, _ROLE] * self._part
+        seats = Seats(*(column[..., None] for column in self.seats))  # type: ignore[arg-type]
+        counts = self._traders.books.count_of(seats.traders, self._seen)
+        prices[:, self._seen] += (reach[..., None] * seats.own(counts)).sum(axis=0)
+        prices[self.whole, END] = 0
+        return prices
+
+    def _beliefs(self, seats: Seats, tables: Indices, letters: Indices) -> tuple[Floats, Counts, Floats]:
+        base = self.odds[tables, _ROLE[letters]] * self._part[letters]
         counts = self._traders.books.count_of(seats.traders, letters)
         return base, counts, np.vstack([base, self._traders.beliefs(seats, counts, base)])
 

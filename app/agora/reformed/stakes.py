@@ -10,7 +10,7 @@ from agora.checks import State, checked
 
 Clues = Mapping[str, Indices]  # for each kind of clue, which one shows at each table
 Weights = NDArray[np.float32]
-BOUND = 30  # on a stake's logarithm, so that nobody is ever ruined outright
+BOUND = 40  # on a stake's logarithm, so that nobody is ever ruined outright
 
 # Counts are told apart on a scale that gets coarser as they grow: 0, 1, 2, 3, 4–5, 6–8, 9–15, …
 _GRADE = np.searchsorted([1, 2, 3, 4, 6, 9, 16, 32, 80, 280], np.arange(281), side="right")
@@ -22,7 +22,23 @@ def grade(counts: NDArray[np.integer]) -> Indices:
     >>> grade(np.array([0, 1, 4, 5, 10**6])).tolist()
     [0, 1, 4, 4, 10]
     """
-    return _GRADE.take(counts, mode="clip")
+    capped: Indices = np.minimum(counts, len(_GRADE) - 1)
+    return _GRADE[capped]
+
+
+def doubled(times: Weights) -> Weights:
+    """2 to the power `times`, along straight lines between the whole powers. Overwrites `times`.
+
+    A float32 is an exponent followed by a fraction, so these are just its bits. That is four times as
+    quick as `exp2` in the browser, and gives the very same number on every platform.
+
+    >>> doubled(np.array([-1, 0, 0.5, 3], np.float32)).tolist()
+    [0.5, 1.0, 1.5, 8.0]
+    """
+    times.clip(-BOUND, BOUND, out=times)
+    times += 127
+    times *= 2**23
+    return times.astype(np.int32).view(np.float32)
 
 
 class Accounts:
@@ -53,38 +69,36 @@ class Accounts:
 class Stakes(Accounts):
     """Each bettor keeps an account for every clue, and stakes the product of those that show:
 
-    (7)  S_i = exp Σ_clues account(clue, i)
+    (7)  S_i = 2 ^ Σ_clues account(clue, i)
     """
 
     def __init__(self, clues: Mapping[str, int], bettors: int, pace: float, inertia: float) -> None:
         """`clues` says how many there are of each kind."""
         super().__init__(sum(clues.values()), bettors, pace, inertia)
-        self._first_row = dict(zip(clues, np.cumsum([0, *clues.values()]).tolist(), strict=False))
+        self._kinds = list(clues)
+        self._first_rows = np.cumsum([0, *clues.values()], dtype=np.intp)[:-1, None]
 
     def rows(self, clues: Clues) -> Indices:
         """The accounts in play, (kinds of clue, tables). Clues of other kinds are ignored."""
-        return np.array([clues[kind] + first for kind, first in self._first_row.items()], np.intp)
+        rows: Indices = np.array([clues[kind] for kind in self._kinds], np.intp) + self._first_rows
+        return rows
 
     def stakes(self, rows: Indices) -> Weights:
         """(tables, bettors)"""
         logs = self.values.take(rows[0], axis=0)
         for row in rows[1:]:
             logs += self.values.take(row, axis=0)
-        stakes: Weights = np.exp(logs.clip(-BOUND, BOUND, out=logs), out=logs)
-        return stakes
+        return doubled(logs)
 
     def settle(self, rows: Indices, gains: Floats | Weights) -> None:
         """Credit each account with its bettor's gains, (tables, bettors), at the tables where it showed."""
         showing = np.zeros(len(self.values), bool)
         showing[rows] = True
         (accounts,) = showing.nonzero()
-        bettors = gains.shape[1]
-        cells = ((np.cumsum(showing, dtype=np.intp) - 1) * bettors)[rows]
-        totals = np.zeros(len(accounts) * bettors, np.float32)
-        flat, columns = gains.astype(np.float32, order="C").ravel(), np.arange(bettors)
-        for first in cells:
-            np.add.at(totals, (first[:, None] + columns).ravel(), flat)
-        self.credit(accounts, totals.reshape(-1, bettors))
+        ranks = (np.cumsum(showing, dtype=np.intp) - 1)[rows].ravel()
+        each = np.tile(gains.T, len(rows))  # (bettors, kinds of clue × tables)
+        totals = np.array([np.bincount(ranks, gained) for gained in each], np.float32)
+        self.credit(accounts, totals.T)
 
 
 def shares_of(stakes: Weights, seated: NDArray[np.bool_]) -> Floats:

@@ -10,6 +10,7 @@ from agora.reformed.casting import NEW
 from agora.reformed.passage import Passage
 from agora.reformed.recent import Recent, Tally, recent_beliefs
 from agora.reformed.stakes import grade, price_of, shares_of
+from agora.slots import NOBODY
 
 if TYPE_CHECKING:
     from agora.reformed.floor import ReformedFloor
@@ -34,7 +35,13 @@ class Tables:
         self._floor, self.passage = floor, passage
         self.roles = floor.roles_of(passage.numbers, passage.endings)  # of every place
         self.keys = floor.roster.keys(passage, self.roles)
-        self.seats = floor.traders.seat(self.keys)
+        lapsed = None
+        if floor.settings.match:
+            self.tips, self.matched = floor.memory.match(passage)
+            lapsed = floor.roster.reaches <= self.matched
+        self.seats = floor.traders.seat(self.keys, lapsed)
+        # The match shows that these traders once existed, so it stands in for them with its one word.
+        self.stand_ins = (self.seats.traders == NOBODY) & (self.seats.total > 0)
         everywhere = np.ones(len(passage.at), bool)
         seated = [everywhere] * floor.roster.of_traders.start + list(self.seats.total > 0)
         one, two = floor.familiars.badges[passage.numbers[passage.back[:2]]]
@@ -52,12 +59,11 @@ class Tables:
 
         self.recent = Recent(passage, self.roles, floor.constants.lately) if floor.settings.recent else None
         if self.recent:
-            self.heard = self.recent.heard()
+            self.heard = self.recent.heard
             seated += [everywhere, everywhere, *(self.heard > 0)]
             clues["echo 1"], clues["echo 2"] = grade(self.heard)
 
         if floor.settings.match:
-            self.tips, self.matched = floor.memory.match(passage)
             seated.append(self.tips > 0)
             clues["match"] = self.matched
 
@@ -92,6 +98,8 @@ class Tables:
             base = odds * part
             beliefs.append(odds * rates.usual_part[numbers] * quoted)
         counts = floor.traders.books.count_of(self.seats.traders, words)
+        if floor.settings.match:
+            counts += self.stand_ins & (self.tips == words)
         beliefs += list(floor.traders.beliefs(self.seats, counts, base))
         if tally:
             beliefs += list(recent_beliefs(tally, self.heard, odds, part, new))

@@ -29,7 +29,7 @@ class Seats(NamedTuple):
     def at(self, tables: Indices) -> "Seats":
         return Seats(*(column[:, tables] for column in self))  # type: ignore[arg-type]
 
-    def own(self, counts: Counts) -> Floats:
+    def own(self, counts: Counts | Mask) -> Floats:
         """The part of (9) that does not come from the parent."""
         return np.maximum(counts - self.discount, 0) * self.weight
 
@@ -51,10 +51,13 @@ class Traders:
         self.terms = Accounts(len(parents) * EVIDENCE, 2, constants.discount_pace, constants.inertia)
         self._first_term = EVIDENCE * np.arange(len(parents))[:, None]
 
-    def seat(self, keys: Keys) -> Seats:
+    def seat(self, keys: Keys, lapsed: Mask | None = None) -> Seats:
+        """A `lapsed` trader, if it is missing from the books, is seated as one who has sat once."""
         traders = self.books.contexts.find(keys)
         n, u = self.books.total[traders], self.books.distinct[traders]
-        evidence = 5 * grade(n) + (u * (4 / np.maximum(n, 1)) + 1e-9).astype(np.intp)
+        if lapsed is not None:
+            n, u = np.maximum(n, lapsed), np.maximum(u, lapsed)
+        evidence = 5 * grade(n) + 4 * u // np.maximum(n, 1)
         terms = evidence + self._first_term
         d, alpha = (each[terms] for each in self._discounts_and_doubts())
         weight = 1 / (n + alpha)
