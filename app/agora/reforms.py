@@ -63,7 +63,11 @@ REFORMS = (
 )
 # These leave the price of a short book's exam alone.
 HOUSE_REFORMS = (
-    Reform("light_sleep", "A lighter sleep", "Sleep takes away only what has been seen just once."),
+    Reform(
+        "light_sleep",
+        "A lighter sleep",
+        "Sleep takes only the traders who have seldom sat, and the match covers for them.",
+    ),
     Reform("wary_guard", "A wary guard", "A page that is no cheaper than spelling it blind is noise."),
 )
 

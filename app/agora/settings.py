@@ -56,7 +56,8 @@ class Settings:
     endings: bool = _setting(True, "reform: bettors go by word endings")
     match: bool = _setting(True, "reform: a bettor who quotes an earlier passage")
     evidence: bool = _setting(True, "reform: stakes depend on the evidence")
-    light_sleep: bool = _setting(True, "reform: sleep takes only the traders who have sat once")
+    pond: bool = _setting(False, "reform: the pond has a seat at the learning speller's table")
+    light_sleep: bool = _setting(True, "reform: sleep takes only the traders who have seldom sat")
     wary_guard: bool = _setting(True, "reform: a page no cheaper than blind spelling is noise")
 
     # Curiosity

@@ -7,10 +7,10 @@ from agora.checks import State, checked
 from agora.reformed.casting import Cast
 from agora.reformed.constants import Constants
 from agora.reformed.passage import ENDINGS, MARK, QUOTE, STOP, Passage
-from agora.reformed.stakes import GRADES, Clues, Stakes, Weights, grade
+from agora.reformed.stakes import GRADES, Clues, Stakes, Weights, grade, winnings
 
-FAMILIAR, FAMILIAR_FROM = 512, 5  # the first so many words to be read so often are clues in themselves
-ROLE_PAIRS = 1021
+FAMILIAR, FAMILIAR_FROM = 256, 6  # the first so many words to be read so often are clues in themselves
+ROLE_PAIRS = 509
 
 
 class Familiars:
@@ -45,10 +45,7 @@ class Odds(Stakes):
         return stakes
 
     def pay(self, rows: Indices, odds: Weights, winners: Indices) -> None:
-        """By (8), the winner takes the pot and every role loses its stake."""
-        gains = -odds
-        gains[np.arange(len(winners)), winners] += 1
-        self.settle(rows, gains)
+        self.settle(rows, winnings(odds, winners))
 
 
 class Analyst:
@@ -61,12 +58,10 @@ class Analyst:
             "word 1": FAMILIAR,
             "word 2": FAMILIAR,
             "role 1": roles,
-            "role 2": roles,
             "role 3": roles,
             "roles 1 and 2": ROLE_PAIRS,
             "quotation": 16,
             "clause": (self.cast.first_troupe + 1) * GRADES,
-            "clause opener": roles,
             "sentence": GRADES,
             "sentence opener": roles,
         } | ({"ending": ENDINGS} if endings else {})
@@ -84,12 +79,10 @@ class Analyst:
         before = (passage.shapes[quote - 1] & (MARK | STOP)) * (quote > passage.top)
         return {
             "role 1": one,
-            "role 2": two,
             "role 3": three,
             "roles 1 and 2": (one * self.cast.size + two) % ROLE_PAIRS,
             "quotation": 4 * before + 2 * odd + (mark == last),
             "clause": np.minimum(roles[mark], self.cast.first_troupe) * GRADES + grade(at - mark),
-            "clause opener": roles[np.minimum(mark + 1, last)] * (mark < last),
             "sentence": grade(at - stop),
             "sentence opener": roles[np.minimum(stop + 1, last)] * (stop < last),
             "ending": passage.endings[last],

@@ -18,6 +18,7 @@ class Books:
 
     def __init__(self) -> None:
         self.contexts, self.followers = Index(), Index()
+        self.kinds: Counts = np.zeros(1, np.int32)
         self.visits: Counts = np.zeros(1, np.int32)  # tables that the trader has sat at
         self.total: Counts = np.zeros(1, np.int32)  # n
         self.distinct: Counts = np.zeros(1, np.int32)  # u
@@ -40,9 +41,11 @@ class Books:
         present = keys != NO_CONTEXT
         traders, seen = self.contexts.add(keys[present]), self.followers.size
         slots = self.followers.add(pair(traders, np.broadcast_to(words, keys.shape)[present]))
-        self.visits, self.total, self.distinct = (
-            grown(column, self.contexts.size) for column in (self.visits, self.total, self.distinct)
+        columns = self.kinds, self.visits, self.total, self.distinct
+        self.kinds, self.visits, self.total, self.distinct = (
+            grown(each, self.contexts.size) for each in columns
         )
+        self.kinds[traders] = present.nonzero()[0]
         self.counts = grown(self.counts, self.followers.size)
 
         (fresh,) = (slots >= seen).nonzero()
@@ -67,33 +70,35 @@ class Books:
         traders, words, _ = self.holdings()
         held = counts > 0
         survivors, traders = np.unique(traders[held], return_inverse=True)
-        keys, visits = self.contexts.keys[survivors - 1], self.visits[survivors]
-        self._write(keys, visits, traders + 1, words[held], counts[held])
+        self.kinds, self.visits = (np.insert(each[survivors], 0, 0) for each in (self.kinds, self.visits))
+        self._write(self.contexts.keys[survivors - 1], traders + 1, words[held], counts[held])
 
     @property
     def bytes(self) -> int:
-        """A trader is a key and three counts; a follower is a key and one."""
-        return 20 * len(self.contexts.keys) + 12 * len(self.followers.keys)
+        """A trader is a key, a byte for its kind and three counts; a follower is a key and one."""
+        return 21 * len(self.contexts.keys) + 12 * len(self.followers.keys)
 
     def state(self) -> State:
         return {
             "contexts": self.contexts.keys,
+            "kinds": self.kinds[1 : self.contexts.size].astype(np.int8),
             "visits": self.visits[1 : self.contexts.size],
             "holdings": np.array(self.holdings(), np.int32),
         }
 
-    def restore(self, state: State, words: int) -> None:
+    def restore(self, state: State, kinds: int, words: int) -> None:
         keys = checked(state, "contexts", np.int64, (None,), -(2**63), 2**63)
-        visits = checked(state, "visits", np.int32, keys.shape, 1, MOST_COUNT)
+        self.kinds = np.insert(checked(state, "kinds", np.int32, keys.shape, 0, kinds - 1), 0, 0)
+        self.visits = np.insert(checked(state, "visits", np.int32, keys.shape, 1, MOST_COUNT), 0, 0)
         traders, held, counts = checked(state, "holdings", np.int32, (3, None), 0, MOST_COUNT)
         require(((traders > 0) & (traders <= len(keys)) & (held < words) & (counts > 0)).all(), "true counts")
         require(counts.sum(dtype=np.int64) <= MOST_COUNT, "smaller counts")
         for each in np.append(keys, NO_CONTEXT), pair(traders, held):
             require(np.diff(np.sort(each)).all(), "each context and follower once")
-        self._write(keys, visits, traders.astype(np.intp), held.astype(np.intp), counts)
+        self._write(keys, traders.astype(np.intp), held.astype(np.intp), counts)
 
-    def _write(self, keys: Keys, visits: Counts, traders: Indices, words: Indices, counts: Counts) -> None:
+    def _write(self, keys: Keys, traders: Indices, words: Indices, counts: Counts) -> None:
         self.contexts, self.followers = Index(keys), Index(pair(traders, words))
-        self.visits, self.counts = np.insert(visits, 0, 0), np.insert(counts, 0, 0)
+        self.counts = np.insert(counts, 0, 0)
         self.total = np.bincount(traders, counts, self.contexts.size).astype(np.int32)
         self.distinct = np.bincount(traders, minlength=self.contexts.size).astype(np.int32)

@@ -11,11 +11,14 @@ class Constants:
     inertia: float = 0.2  # keeps the first steps of all three from being wild
     rare_discount: float = 0.4  # taken from each word's count when a role is shared out
     lately: int = 50  # words that the shorter of the two recent bettors remembers
-    soloists: int = 27  # the commonest words have a role each
-    troupes: int = 36  # roles that the other words share
+    soloists: int = 19  # the commonest words have a role each
+    troupes: int = 28  # roles that the other words share
     recast_growth: float = 1.15  # words are recast when the text has grown by this factor
     recast_rounds: int = 2
     ending_weight: float = 0.7  # a word's ending counts as this many neighbours
     role_smoothing: float = 25.0  # neighbours that each role borrows from the average role
     match_words: int = 3  # an earlier passage must share this many words to be found
-    letter_depth: int = 6  # the longest context of the speller's traders
+    letter_depth: int = 5  # the longest context of the speller's traders
+    pond_units: int = 64
+    pond_input: float = 1.0  # the pond's input weights are uniform in ± this
+    pond_pace: float = 0.1  # η for its readout

@@ -53,7 +53,7 @@ class ReformedFloor:
         self.traders = Traders(roster.parents, roster.excluders, constants, escapes=settings.escapes)
         self.memory = Memory(constants.match_words if settings.match else None)
         self.analyst = Analyst(constants, endings=settings.endings) if settings.analyst else None
-        self.speller = Speller(constants) if settings.speller else None
+        self.speller = Speller(constants, pond=settings.pond) if settings.speller else None
         self.stakes = Stakes(self._clues(), len(roster.bettors), constants.stake_pace, constants.inertia)
         self.analyst_stake = 1 / len(roster.bettors) if self.analyst else None
         self.renew_rates()
@@ -65,8 +65,10 @@ class ReformedFloor:
         """What the stakes go by. Without the evidence reform, each bettor has one stake for all tables."""
         if not self.settings.evidence:
             return {"always": 1}
-        clues = {"always": 1, "word 1": FAMILIAR, "place on the page": GRADES}
-        clues |= {f"trader {kind}": EVIDENCE for kind in range(len(self.roster.traders))}
+        clues = {"word 1": FAMILIAR}
+        clues |= {
+            f"trader {kind}": EVIDENCE for kind in range(len(self.roster.traders))[: self.roster.depth + 1]
+        }
         if self.analyst:
             clues["role 1"] = self.analyst.cast.size
         if self.settings.recent:

@@ -9,7 +9,7 @@ from agora.arrays import Indices, Keys
 from agora.board import END
 
 LONGEST = 40  # bytes of a word that the speller bets on; after that, all letters cost the same
-RECALLED_LETTERS = 8
+RECALLED_LETTERS = 6
 # What a letter is worth at each place, in a prefix's key. Any pattern in these would make keys collide.
 _WORTH = np.frombuffer(hashlib.shake_128(b"letters").digest(8 * (LONGEST + 1)), "<i8")
 

@@ -38,7 +38,10 @@ class Roster:
         self.depth = depth = settings.depth
         line = [Bettor("trader", tuple(range(1, k + 1))) for k in range(1, depth + 1)]
         sidelong = [Bettor("skipper", looks) for looks in [(2,), (1, 3), (2, 3)] if settings.skips]
-        sidelong += [Bettor("ending", (1,))] * settings.endings + [Bettor("role", (1,))] * settings.analyst
+        if settings.analyst:  # roles already go by endings, which leaves nothing for a bettor on them to win
+            sidelong.append(Bettor("role", (1,)))
+        elif settings.endings:
+            sidelong.append(Bettor("ending", (1,)))
         self.traders = line + sidelong
         self.reaches = np.array([each.looks[-1] for each in self.traders], np.intp)[:, None]
         # A trader's parent looks at one word less, and its child relieves it of repeats. A sidelong

@@ -1,9 +1,10 @@
-"""Sleep. A light one liquidates the traders who have sat only once; a heavy one halves every count."""
+"""Sleep. A light one liquidates the traders who have seldom sat; a heavy one halves every count."""
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from agora.arrays import Indices
 from agora.classic.sleep import EXAMPLES
 from agora.records import RECALLED, Liquidation, Sleep
 from agora.reformed.books import Books
@@ -16,9 +17,14 @@ if TYPE_CHECKING:
 LOOKED_AT = 2000  # examples of liquidated traders come from this many of the latest words
 
 
-def prune(books: Books, *, light: bool) -> None:
+def prune(books: Books, too_few: Indices | None) -> None:
+    """Liquidate the traders of each kind who have sat at `too_few` tables; or, with None, halve every count."""
     traders, _, counts = books.holdings()
-    books.keep(counts * (books.visits[traders] > 1) if light else counts // 2)
+    books.keep(
+        counts // 2
+        if too_few is None
+        else counts * (books.visits > np.append(too_few, 0)[books.kinds])[traders]
+    )
 
 
 def sleep(floor: "ReformedFloor") -> Sleep:
@@ -29,11 +35,12 @@ def sleep(floor: "ReformedFloor") -> Sleep:
     keys = np.array(suffix_keys(history), np.int64).reshape(history.shape)
     visits = books.visits[books.contexts.find(keys)]
 
-    prune(books, light=light)
-    if floor.speller:
-        prune(floor.speller.traders.books, light=light)
+    # (14)  A trader who looks k words back must have sat at min(k, 3) tables. The match covers for the rest.
+    prune(books, np.minimum(floor.roster.reaches[:, 0], 3) - 1 if light else None)
+    if speller := floor.speller:  # a trader on three letters or more must have sat at two
+        prune(speller.traders.books, np.minimum(np.arange(speller.depth + 1) // 2, 1) if light else None)
 
-    reason = "seen only once" if light else "no counts left"
+    reason = "too seldom seated" if light else "no counts left"
     depths, tables = ((visits > 0) & (books.contexts.find(keys) == NOBODY)).nonzero()
     gone = {
         floor.vocabulary.spell(history[depth::-1, table].tolist()): int(visits[depth, table])

@@ -14,30 +14,34 @@ from agora.reformed.constants import Constants
 from agora.reformed.index import Index, blend
 from agora.reformed.letters import LONGEST, Letters
 from agora.reformed.passage import suffix_keys
+from agora.reformed.pond import PondSeat
 from agora.reformed.stakes import Stakes, kelly_gains, price_of, shares_of
 from agora.reformed.traders import BASE, EVIDENCE, Seats, Traders
 from agora.slots import NOBODY
 
-ROLES, HASHED = 32, 1021
+ROLES, HASHED = 32, 509
 # a–z and END have a role each, and share it only with the bytes of other alphabets.
 _ROLE = np.append(np.where(np.arange(END) % ROLES, np.arange(END) % ROLES, ROLES - 1), 0)
 _SOUND = np.array([2 if chr(letter) in "aeiouy" else int(letter != END) for letter in range(LETTERS)])
 _PRIOR = np.array([1 if chr(letter) in "abcdefghijklmnopqrstuvwxyz" else 0.02 for letter in range(END)] + [1])
-_ANALYST_CLUES = {"1": LETTERS, "stem": 40, "sounds": 81}
-_ANALYST_CLUES |= dict.fromkeys(["1 2", "1 2 3", "depth 1", "after 1", "after stem"], HASHED)
+_ANALYST_CLUES = {"stem": 40, "sounds": 81} | dict.fromkeys(
+    ["1 2", "depth 1", "after 1", "after stem"], HASHED
+)
 
 
 class Speller:
-    """Its bettors are an analyst, a line of traders on the last letters, and a trader on stems."""
+    """Its bettors are an analyst, a line of traders on the last letters, a trader on stems, and any pond."""
 
-    def __init__(self, constants: Constants) -> None:
+    def __init__(self, constants: Constants, *, pond: bool) -> None:
         self.depth = depth = constants.letter_depth
         self.traders = Traders(
             [*range(BASE, depth - 1), 0], [*range(1, depth), BASE, BASE], constants, escapes=True
         )
         self.analyst = Odds(_ANALYST_CLUES, ROLES, constants.odds_pace, constants.inertia)
-        clues = {"1": LETTERS, "stem": 40} | {f"trader {kind}": EVIDENCE for kind in range(depth + 1)}
-        self.stakes = Stakes(clues, depth + 2, constants.stake_pace, constants.inertia)
+        clues = {"stem": 40} | {f"trader {kind}": EVIDENCE for kind in range(2, depth + 1)}
+        self.stakes = Stakes(clues, depth + 2 + pond, constants.stake_pace, constants.inertia)
+        self.pond = PondSeat(ROLES, constants) if pond else None
+        self.of_traders = slice(1, depth + 2)
         self.known = Index()  # the keys of the words that have been learned
         self.counts: Floats = _PRIOR.copy()
 
@@ -53,16 +57,28 @@ class Speller:
 
     @property
     def bytes(self) -> int:
-        parts = self.traders.books, self.traders.terms, self.analyst, self.stakes
-        return sum(part.bytes for part in parts) + self.known.keys.nbytes + self.counts.nbytes
+        accounts = [
+            self.traders.terms,
+            self.analyst,
+            self.stakes,
+            *([self.pond.readout] if self.pond else []),
+        ]
+        return (
+            sum(each.bytes for each in accounts)
+            + self.traders.books.bytes
+            + self.known.keys.nbytes
+            + self.counts.nbytes
+        )
 
     def learn(self, spelling: "Spelling") -> None:
         words, letters, desks, bets = spelling
         self.stakes.settle(desks.rows, kelly_gains(desks.shares, bets.beliefs, bets.prices))
         self.traders.settle(
-            desks.seats, bets.counts, bets.base, desks.shares[1:] * ~desks.whole / bets.prices
+            desks.seats, bets.counts, bets.base, desks.shares[self.of_traders] * ~desks.whole / bets.prices
         )
         self.analyst.pay(desks.analyst_rows, desks.odds, _ROLE[letters.letters])
+        if self.pond:
+            self.pond.pay(desks.ripples, desks.pond_odds, _ROLE[letters.letters])
         self.traders.count(desks.keys, letters.letters)
         self.counts += np.bincount(letters.letters, minlength=LETTERS)
         self.known.add(letters.prefixes[letters.ends[[len(word) < LONGEST for word in words]]])
@@ -79,7 +95,7 @@ class Desks:
     """The speller's tables, at some places of some words."""
 
     def __init__(self, speller: Speller, letters: Letters, at: Indices) -> None:
-        self._traders = speller.traders
+        self._speller, self._traders = speller, speller.traders
         self._part = speller.counts / np.bincount(_ROLE, speller.counts)[_ROLE]
         (self._seen,) = (speller.counts > _PRIOR).nonzero()
         # A word cannot end where it would be empty or a known word. The longest such prefix is its stem.
@@ -92,7 +108,7 @@ class Desks:
             letters.after[at],
             at - stem[at],
         )
-        one, two, three = history[:3]
+        one, two = history[:2]
 
         bare = depth == past
         on_stem = blend(
@@ -101,18 +117,21 @@ class Desks:
         self.keys: Keys = np.array([*suffix_keys(history[: speller.depth]), on_stem])
         self.seats = speller.traders.seat(self.keys)
         clues = {
-            "1": one,
             "stem": np.minimum(past, 4) * 8 + np.minimum(depth - past, 7),
             "sounds": np.array([27, 9, 3, 1]) @ _SOUND[history[:4]],
             "1 2": (one * 37 + two) % HASHED,
-            "1 2 3": ((one * LETTERS + two) * 263 + three) % HASHED,
             "depth 1": (np.minimum(depth, 6) * 131 + one) % HASHED,
             "after 1": (after * 263 + one) % HASHED,
             "after stem": (after * 2 + (past == 0) * ~bare) % HASHED,
         } | {f"trader {kind}": each for kind, each in enumerate(self.seats.evidence)}
         self.analyst_rows, self.rows = speller.analyst.rows(clues), speller.stakes.rows(clues)
         self.odds = speller.analyst.odds(self.analyst_rows)
-        self.shares = shares_of(speller.stakes.stakes(self.rows), np.vstack([at >= 0, self.seats.total > 0]))
+        seated = [at >= 0, *(self.seats.total > 0)]
+        if speller.pond:
+            self.ripples = speller.pond.states(letters)[at]
+            self.pond_odds = speller.pond.odds(self.ripples)
+            seated.append(at >= 0)
+        self.shares = shares_of(speller.stakes.stakes(self.rows), np.array(seated))
 
         # (13)  Where the word cannot end, β(END) = 0, and every other belief is divided by 1 − β(END).
         (barred,) = self.whole.nonzero()
@@ -129,8 +148,11 @@ class Desks:
     def all_prices(self) -> Floats:
         """Of every letter at each table, (tables, LETTERS)."""
         shares = self.shares / self._left
-        reach, on_base = self._traders.reach(self.seats, shares[1:])
-        prices: Floats = (shares[0] + on_base)[:, None] * self.odds[:, _ROLE] * self._part
+        reach, on_base = self._traders.reach(self.seats, shares[self._speller.of_traders])
+        on_roles = (shares[0] + on_base)[:, None] * self.odds
+        if self._speller.pond:
+            on_roles += shares[-1][:, None] * self.pond_odds
+        prices: Floats = on_roles[:, _ROLE] * self._part
         seats = Seats(*(column[..., None] for column in self.seats))  # type: ignore[arg-type]
         counts = self._traders.books.count_of(seats.traders, self._seen)
         prices[:, self._seen] += (reach[..., None] * seats.own(counts)).sum(axis=0)
@@ -140,7 +162,10 @@ class Desks:
     def _beliefs(self, seats: Seats, tables: Indices, letters: Indices) -> tuple[Floats, Counts, Floats]:
         base = self.odds[tables, _ROLE[letters]] * self._part[letters]
         counts = self._traders.books.count_of(seats.traders, letters)
-        return base, counts, np.vstack([base, self._traders.beliefs(seats, counts, base)])
+        beliefs = [base, self._traders.beliefs(seats, counts, base)]
+        if self._speller.pond:
+            beliefs.append(self.pond_odds[tables, _ROLE[letters]] * self._part[letters])
+        return base, counts, np.vstack(beliefs)
 
 
 class Spelling(NamedTuple):

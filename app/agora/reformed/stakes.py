@@ -86,8 +86,9 @@ class Stakes(Accounts):
     def stakes(self, rows: Indices) -> Weights:
         """(tables, bettors)"""
         logs = self.values.take(rows[0], axis=0)
+        more = np.empty_like(logs)
         for row in rows[1:]:
-            logs += self.values.take(row, axis=0)
+            logs += self.values.take(row, axis=0, out=more, mode="clip")  # this mode spares a copy
         return doubled(logs)
 
     def settle(self, rows: Indices, gains: Floats | Weights) -> None:
@@ -117,3 +118,10 @@ def price_of(shares: Floats, beliefs: Floats) -> Floats:
 def kelly_gains(shares: Floats, beliefs: Floats, prices: Floats) -> Floats:
     """(8)  gain_i = share_i · (β_i(w) / p(w) − 1): what a Kelly bettor takes from the pot, less its stake."""
     return (shares * (beliefs / prices - 1)).T
+
+
+def winnings(odds: Weights, winners: Indices) -> Weights:
+    """Equation (8) for bettors who are each sure of one outcome: the winner takes the whole pot."""
+    gains = -odds
+    gains[np.arange(len(winners)), winners] += 1
+    return gains

@@ -21,6 +21,8 @@ def _accounts(floor: "ReformedFloor") -> dict[str, Accounts]:
     if speller := floor.speller:
         accounts |= {"letter_stakes": speller.stakes, "letter_discounts": speller.traders.terms}
         accounts["letter_odds"] = speller.analyst
+        if speller.pond:
+            accounts["pond"] = speller.pond.readout
     return accounts
 
 
@@ -52,14 +54,14 @@ def restore(floor: "ReformedFloor", state: State) -> None:
     floor.maker.restore(part("maker"))
     words = floor.maker.known
     require(words <= len(floor.vocabulary), "a name for every word")
-    floor.traders.books.restore(part("traders"), words)
+    floor.traders.books.restore(part("traders"), len(floor.traders.parents), words)
     floor.familiars.restore(part("familiars"), words)
     floor.memory.restore(part("memory"), words)
     if floor.analyst:
         floor.analyst.cast.restore(part("cast"), words)
         floor.analyst_stake = float(checked(state, "analyst.stake", np.float64, (), 0, 1e300))
     if speller := floor.speller:
-        speller.traders.books.restore(part("letter_traders"), LETTERS)
+        speller.traders.books.restore(part("letter_traders"), len(speller.traders.parents), LETTERS)
         speller.counts = checked(state, "speller.counts", np.float64, (LETTERS,), 0.01, MOST)
         known = checked(state, "speller.known", np.int64, (None,), -(2**63), 2**63)
         require(np.diff(np.sort(known)).all(), "each spelling once")

@@ -45,8 +45,7 @@ class Tables:
         everywhere = np.ones(len(passage.at), bool)
         seated = [everywhere] * floor.roster.of_traders.start + list(self.seats.total > 0)
         one, two = floor.familiars.badges[passage.numbers[passage.back[:2]]]
-        depth = grade((passage.at - passage.top) >> 2)
-        clues = {"always": 0 * one, "word 1": one, "word 2": two, "place on the page": depth}
+        clues = {"always": 0 * one, "word 1": one, "word 2": two}
         clues |= {f"trader {kind}": each for kind, each in enumerate(self.seats.evidence)}
 
         if analyst := floor.analyst:

@@ -1,0 +1,40 @@
+"""The pond's seat at the speller's table: a readout from a reservoir that has read the word so far."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from agora.arrays import Indices
+from agora.board import LETTERS
+from agora.pond.presets import FAST
+from agora.pond.reservoir import Reservoir
+from agora.reformed.constants import Constants
+from agora.reformed.letters import Letters
+from agora.reformed.stakes import Accounts, Weights, doubled, winnings
+
+
+class PondSeat:
+    """odds(role of the next letter) ∝ 2 ^ (readout · x), where x is the pond's state."""
+
+    def __init__(self, roles: int, constants: Constants) -> None:
+        self._reservoir = Reservoir(
+            replace(FAST, units=constants.pond_units, input_scale=constants.pond_input), LETTERS
+        )
+        self.readout = Accounts(constants.pond_units, roles, constants.pond_pace, constants.inertia)
+
+    def states(self, letters: Letters) -> Weights:
+        """At every table. The words are read side by side, each from rest and after an END."""
+        states = np.zeros((len(letters.letters), self._reservoir.units), np.float32)
+        for depth in range(int(letters.depth.max()) + 1):
+            (at,) = (letters.depth == depth).nonzero()
+            states[at] = self._reservoir.step(states[at - 1] * (depth > 0), letters.history[0, at])
+        return states
+
+    def odds(self, states: Weights) -> Weights:
+        stakes = doubled(np.einsum("ik,kj->ij", states, self.readout.values))
+        stakes /= stakes.sum(axis=1, keepdims=True)
+        return stakes
+
+    def pay(self, states: Weights, odds: Weights, winners: Indices) -> None:
+        gains = np.einsum("ik,ij->kj", states, winnings(odds, winners))
+        self.readout.credit(np.arange(len(gains)), gains)
