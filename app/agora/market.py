@@ -3,7 +3,9 @@
 import math
 import random
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
 from typing import Any, overload
 
 import numpy as np
@@ -160,23 +162,29 @@ class Market:
         self, prompt: Text = "", words: int = 50, *, temperature: float = 1.0, seed: int = 0
     ) -> list[str]:
         """Go on from a prompt, drawing known words by their prices. Temperature 0 takes the favourite."""
+        return list(islice(self.writing(prompt, temperature=temperature, seed=seed), _count("words", words)))
+
+    def writing(self, prompt: Text = "", *, temperature: float = 1.0, seed: int = 0) -> Iterator[str]:
+        """The words that `write` would give, one at a time and without end."""
         if not 0 <= temperature < math.inf:
             raise AgoraError(f"temperature must be a number from 0 up, not {temperature!r}.")
         if not self.words_read:
             raise AgoraError("The market has read nothing yet, so it has no words to write with.")
-        chance, page, written = random.Random(seed), list(as_words(prompt)), []
-        for _ in range(_count("words", words)):
-            quote = self.floor.quote(page[-self.settings.page_words :])
+        chance, page = random.Random(seed), deque(as_words(prompt), self.settings.page_words)
+
+        def draw() -> str:
+            quote = self.floor.quote(list(page))
             if not (prices := quote.prices[1:]).any():
                 raise AgoraError("The market has not finished a page yet, so it has no words to write with.")
             if temperature:
                 tickets = np.cumsum((prices / prices.max()) ** (1 / temperature))
-                drawn = np.searchsorted(tickets, chance.random() * tickets[-1])
+                drawn = np.searchsorted(tickets, chance.random() * tickets[-1], side="right")
             else:
                 drawn = prices.argmax()
             page.append(self._named(int(drawn) + 1, quote))
-            written.append(page[-1])
-        return written
+            return page[-1]
+
+        return (draw() for _ in count())
 
     def tree(self, context: Text = "", depth: int = 2, width: int = 8) -> Tree | None:
         """The trader with this context (the maker, for none) and its descendants; None if there is none."""

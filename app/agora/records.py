@@ -22,7 +22,7 @@ class Evidence:
 class Bet:
     """One bettor's part in one price."""
 
-    kind: str  # "maker", "trader", "analyst", ...
+    kind: str  # "maker", "trader", "analyst", or another key of reforms.BETTORS
     context: Context  # the words it went by: a trader's context, the analyst's analogues
     belief: float
     stake: float  # the price is the mean of the beliefs, weighted by stake
@@ -53,6 +53,11 @@ class Settlement:
     def new(self) -> bool:
         return self.spelling_bits > 0
 
+    def _repr_html_(self) -> str:
+        from agora.display.notebook import cell  # the views import these records
+
+        return cell(self)
+
 
 @dataclass(frozen=True, eq=False)
 class PricedText:
@@ -67,6 +72,11 @@ class PricedText:
     @property
     def bits_per_word(self) -> float:
         return self.bits / max(len(self.words), 1)
+
+    def _repr_html_(self) -> str:
+        from agora.display.notebook import cell  # the views import these records
+
+        return cell(self)
 
 
 @dataclass(frozen=True)
@@ -103,6 +113,11 @@ class Tree:
     child_count: int
     children: tuple["Tree", ...]  # the busiest first; only as many as were asked for
 
+    def _repr_html_(self) -> str:
+        from agora.display.notebook import cell  # the views import these records
+
+        return cell(self)
+
 
 @dataclass(frozen=True)
 class Census:
@@ -118,7 +133,7 @@ class Liquidation:
     context: Context
     trades: int
     trust: float
-    reason: str  # "no counts left", "trust at the floor" or "parent liquidated"
+    reason: str  # "no counts left", "trust at the floor", "parent liquidated" or "too seldom seated"
 
 
 @dataclass(frozen=True)

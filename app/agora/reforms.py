@@ -60,6 +60,11 @@ REFORMS = (
         "Quote an earlier passage",
         "One bettor finds where the last few words were last read, and backs whatever came next.",
     ),
+    Reform(
+        "pond",
+        "Seat the pond",
+        "A small pond bets on letters beside the learning speller. It does not pay, so it is off by default.",
+    ),
 )
 # These leave the price of a short book's exam alone.
 HOUSE_REFORMS = (

@@ -62,16 +62,18 @@ class Books:
 
     def holdings(self) -> tuple[Indices, Indices, Counts]:
         """The trader, the word and the count of every follower."""
-        traders, words = np.divmod(self.followers.keys, STRIDE)
-        return traders.astype(np.intp), words.astype(np.intp), self.counts[1 : self.followers.size]
+        traders, words = (each.astype(np.intp, copy=False) for each in np.divmod(self.followers.keys, STRIDE))
+        return traders, words, self.counts[1 : self.followers.size]
 
-    def keep(self, counts: Counts) -> None:
-        """Rewrite the books with new counts for the `holdings`. A trader left with none is gone."""
-        traders, words, _ = self.holdings()
-        held = counts > 0
-        survivors, traders = np.unique(traders[held], return_inverse=True)
-        self.kinds, self.visits = (np.insert(each[survivors], 0, 0) for each in (self.kinds, self.visits))
-        self._write(self.contexts.keys[survivors - 1], traders + 1, words[held], counts[held])
+    def liquidate(self, too_few: Indices) -> None:
+        """Remove the traders of each kind who have sat at no more than `too_few[kind]` tables."""
+        traders, words, counts = self.holdings()
+        self._keep((self.visits > np.append(too_few, 0)[self.kinds])[traders], traders, words, counts)
+
+    def halve(self) -> None:
+        """Halve every count, rounding down. A trader left with none is gone."""
+        traders, words, counts = self.holdings()
+        self._keep(counts > 1, traders, words, counts // 2)
 
     @property
     def bytes(self) -> int:
@@ -96,6 +98,14 @@ class Books:
         for each in np.append(keys, NO_CONTEXT), pair(traders, held):
             require(np.diff(np.sort(each)).all(), "each context and follower once")
         self._write(keys, traders.astype(np.intp), held.astype(np.intp), counts)
+
+    def _keep(self, held: Mask, traders: Indices, words: Indices, counts: Counts) -> None:
+        traders = traders[held]
+        survives = np.bincount(traders, minlength=self.contexts.size) > 0
+        keys, rows = self.contexts.keys[survives[1:]], np.append(NOBODY, survives.nonzero()[0])
+        self.kinds, self.visits = self.kinds[rows], self.visits[rows]
+        self.contexts = self.followers = Index()  # the old tables are freed before the new are built
+        self._write(keys, np.cumsum(survives, dtype=np.intp)[traders], words[held], counts[held])
 
     def _write(self, keys: Keys, traders: Indices, words: Indices, counts: Counts) -> None:
         self.contexts, self.followers = Index(keys), Index(pair(traders, words))

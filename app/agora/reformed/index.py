@@ -6,6 +6,8 @@ from agora.arrays import Indices, Keys, grown
 from agora.slots import NOBODY
 
 _SCATTER = np.int64(-0x61C8864680B583EB)  # 2⁶⁴ divided by the golden ratio
+_LARGE = 1 << 21  # keys; from here on, memory matters more than short probes
+_BATCH = 1 << 16  # keys placed at once, which keeps the working arrays small
 
 
 def blend(key: Keys | int, more: Keys | Indices | int) -> Keys:
@@ -68,9 +70,14 @@ class Index:
         start, self.size = self.size, self.size + len(keys)
         self._keys = grown(self._keys, self.size)
         self._keys[start : self.size] = keys
-        if len(self._buckets) < 4 * self.size:
-            self._buckets, start = np.zeros(4 << self.size.bit_length(), np.int32), 1
-        slots, buckets = np.arange(start, self.size), self._home(self._keys[start : self.size])
+        room = 4 if self.size < _LARGE else 2  # buckets for each key, at least
+        if len(self._buckets) < room * self.size:
+            self._buckets, start = np.zeros(room << self.size.bit_length(), np.int32), 1
+        for first in range(start, self.size, _BATCH):
+            self._place(first, min(first + _BATCH, self.size))
+
+    def _place(self, start: int, end: int) -> None:
+        slots, buckets = np.arange(start, end), self._home(self._keys[start:end])
         while len(slots):
             free = self._buckets[buckets] == NOBODY
             self._buckets[buckets[free]] = slots[free]

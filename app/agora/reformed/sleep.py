@@ -4,10 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from agora.arrays import Indices
 from agora.classic.sleep import EXAMPLES
 from agora.records import RECALLED, Liquidation, Sleep
-from agora.reformed.books import Books
 from agora.reformed.passage import suffix_keys
 from agora.slots import NOBODY
 
@@ -17,28 +15,24 @@ if TYPE_CHECKING:
 LOOKED_AT = 2000  # examples of liquidated traders come from this many of the latest words
 
 
-def prune(books: Books, too_few: Indices | None) -> None:
-    """Liquidate the traders of each kind who have sat at `too_few` tables; or, with None, halve every count."""
-    traders, _, counts = books.holdings()
-    books.keep(
-        counts // 2
-        if too_few is None
-        else counts * (books.visits > np.append(too_few, 0)[books.kinds])[traders]
-    )
-
-
 def sleep(floor: "ReformedFloor") -> Sleep:
     before, books, light = floor.census(), floor.traders.books, floor.settings.light_sleep
+    speller = floor.speller
     latest = floor.memory.text[-LOOKED_AT:]
     places = np.arange(RECALLED, len(latest))
     history = latest[places - np.arange(1, floor.roster.depth + 1)[:, None]]
     keys = np.array(suffix_keys(history), np.int64).reshape(history.shape)
     visits = books.visits[books.contexts.find(keys)]
 
-    # (14)  A trader who looks k words back must have sat at min(k, 3) tables. The match covers for the rest.
-    prune(books, np.minimum(floor.roster.reaches[:, 0], 3) - 1 if light else None)
-    if speller := floor.speller:  # a trader on three letters or more must have sat at two
-        prune(speller.traders.books, np.minimum(np.arange(speller.depth + 1) // 2, 1) if light else None)
+    if light:
+        # (14)  A trader who looks k words back must have sat at min(k, 3) tables. The match covers for the rest.
+        books.liquidate(np.minimum(floor.roster.reaches[:, 0], 3) - 1)
+        if speller:  # a trader on three letters or more, or on a stem, must have sat at two
+            speller.traders.books.liquidate(np.minimum(np.arange(speller.depth + 1) // 2, 1))
+    else:
+        books.halve()
+        if speller:
+            speller.traders.books.halve()
 
     reason = "too seldom seated" if light else "no counts left"
     depths, tables = ((visits > 0) & (books.contexts.find(keys) == NOBODY)).nonzero()
