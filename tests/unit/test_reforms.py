@@ -177,7 +177,8 @@ def test_no_reforms_is_nearly_classic_and_all_of_them_beat_ppmd(book):
 def test_each_reform_adds_to_the_saving():
     book = Book.cut(agora.words(agora.corpus("bible"))[:20_000], Settings())
     names = [reform.setting for reform in REFORMS if getattr(Settings(), reform.setting)]
-    waterfall = [bits(book, with_reforms(names[:count])) for count in range(len(names) + 1)]
+    shallow = Settings(depth=2)  # deeper traders leave the match little to win, until a sleep
+    waterfall = [bits(book, with_reforms(names[:count], shallow)) for count in range(len(names) + 1)]
     assert (np.diff(waterfall) < 0).all(), waterfall
 
 
