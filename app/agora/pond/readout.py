@@ -27,22 +27,22 @@ class Readout:
 
     def price(self, states: Singles, nexts: Symbols) -> Floats:
         """p_readout of each state's next character; or, given one state, of every character asked for."""
-        classes = self._softmax(states - self._mean)
+        classes = self._softmax(states)
         prices: Floats = classes[np.arange(len(states)), self._classes[nexts]] * self._shares[nexts]
         return prices
 
     def learn(self, states: Singles, nexts: Symbols, done: float) -> None:
         """One step down the gradient of the cost, when a fraction `done` of the pass is over."""
-        centred = states - self._mean
-        errors = self._softmax(centred)
+        errors = self._softmax(states)
         errors[np.arange(len(states)), self._classes[nexts]] -= 1
         # A batch no larger than a state is mostly noise, and so moves the weights less.
         errors *= RATE * (1 - done) / (len(states) + len(self._mean))
-        self.weights -= self._preconditioner @ product(centred.T, errors)
-        self.biases -= errors.sum(axis=0)
+        totals = errors.sum(axis=0)
+        self.weights -= self._preconditioner @ (product(states.T, errors) - np.outer(self._mean, totals))
+        self.biases -= totals
 
-    def _softmax(self, centred: Singles) -> Singles:
-        scores = product(centred, self.weights) + self.biases
+    def _softmax(self, states: Singles) -> Singles:
+        scores = product(states, self.weights) + (self.biases - self._mean @ self.weights)
         # The floor keeps every price above zero in single precision.
         odds = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -40))
         classes: Singles = odds / odds.sum(axis=1, keepdims=True)

@@ -39,7 +39,7 @@ class Reservoir:
         else:
             echo = states @ self.weights
         echo += self.inputs.take(symbols, axis=0)
-        return np.tanh(echo, out=echo)
+        return _tanh(echo)
 
     def trace(self, text: Symbols) -> Singles:
         """Read from rest, one character after another. Row t is the state at place t, so row 0 is rest."""
@@ -67,5 +67,18 @@ class Reservoir:
             for symbols in text.take(places, mode="clip"):
                 batch.append(states)
                 states = self.step(states, symbols)
-            (inside,) = (places.ravel() < len(text)).nonzero()  # the last lane may end early
-            yield places.take(inside), np.concatenate(batch).take(inside, axis=0)
+            inside = places.ravel() < len(text)  # the last lanes may end early
+            if len(batch) == 1:  # one step of many lanes needs no copying
+                yield places[0, : inside.sum()], batch[0][: inside.sum()]
+            else:
+                yield places.ravel()[inside], np.concatenate(batch)[inside]
+
+
+@np.errstate(over="ignore")
+def _tanh(x: Singles) -> Singles:
+    """tanh x = 1 − 2 / (exp 2x + 1), in place. NumPy's own tanh takes half as long again."""
+    x *= 2
+    np.exp(x, out=x)
+    x += 1
+    np.divide(2, x, out=x)
+    return np.subtract(1, x, out=x)
