@@ -49,17 +49,19 @@ def divide(
         shallow = depth < preset.shortest_label
         divided = (shallow | (sizes > 2 * size)) & (depth < preset.longest_label)
         row = np.cumsum(divided) * divided
+        # Each state's label, one character longer: its drawer's row, and the symbol before.
         labels = row[within] * symbols + text[np.maximum(places - depth - 1, 0)]
         counts = np.bincount(labels, minlength=(row.max(initial=0) + 1) * symbols)
         counts[:symbols] = 0  # row 0: an undivided drawer keeps all its states
         opened = counts > (0 if shallow else size)
         leaving = (counts * opened).reshape(-1, symbols).sum(axis=1)[row]
-        copied = (0 if shallow else size - (sizes - leaving)) / np.maximum(leaving, 1)
+        copied = (0 if shallow else size - (sizes - leaving)) / np.maximum(leaving, 1)  # a chance
         moves = opened[labels]
         stays = (~moves | (random.random(len(places)) < copied[within])).nonzero()[0]
         filed_in.append(first + within[stays])
         filed.append(places[stays])
 
+        # Link this depth's drawers to the ones just opened, and go down to those.
         rows.append((row + sum(map(len, deeper)) - 1) * divided)
         first, numbers = first + len(sizes), np.cumsum(opened) - 1
         deeper.append(((first + numbers) * opened).reshape(-1, symbols)[1:])

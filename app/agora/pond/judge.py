@@ -33,12 +33,13 @@ class Case:
 def case(neighbours: Neighbours, nexts: Symbols) -> Case:
     absent = np.isinf(neighbours.distances)
     depth = -np.log(np.minimum(neighbours.distances, 100) + TOUCHING)  # grows with the shared suffix
-    lag = depth[:, :1] - depth
+    lag = depth[:, :1] - depth  # behind the nearest
     repeats = _repeats(nexts)
+    # Variety is how many different characters a neighbour and the nearer ones back.
     variety = _COUNT_BINS[np.cumsum((repeats == 0) & ~absent, axis=1, dtype=np.uint8)]
     repeats = _COUNT_BINS[repeats]
     depth_bin, lag_bin = _binned(2 * depth + 2), _binned(8 * np.sqrt(np.abs(lag)))
-    age_bin: Symbols | int = BINS - 1
+    age_bin: Symbols | int = BINS - 1  # all states are old unless the library is still filing
     if neighbours.filed_at is not None:
         age_bin = _binned(np.log2((neighbours.filed_at[:, None] - neighbours.places).astype(np.float32)) - 3)
 
