@@ -6,6 +6,7 @@ python3 build.py serve         build, then serve the essay
 python3 build.py test [ARGS]   build, then run ruff, mypy and pytest (ARGS go to pytest alone)
 python3 build.py bench [ARGS]  build, then run the benchmarks
 python3 build.py texts         cut the corpora only
+python3 build.py wikipedia     make the Wikipedia text that the pond is measured on, and print its path
 python3 build.py wheel         make a wheel, with the site and corpora in it, in dist/
 python3 build.py lock          pin the newest Python dependencies in requirements/
 """
@@ -25,6 +26,7 @@ GROUPS = {
     "site": "build",
     "serve": "build",
     "texts": "build",
+    "wikipedia": "build",
     "wheel": "build",
     "test": "test",
     "bench": "bench",

@@ -1,9 +1,12 @@
 """xz after the same reading: a fair opponent that needs only the standard library."""
 
 import lzma
+from collections.abc import Iterator
 
 from agora.exam import as_bytes
 from agora.pages import Book
+
+STEP = 8192  # bytes
 
 
 def reading_and_exam(book: Book) -> tuple[bytes, bytes]:
@@ -12,12 +15,8 @@ def reading_and_exam(book: Book) -> tuple[bytes, bytes]:
     return as_bytes(page for at, page in enumerate(book.pages) if at not in sealed), as_bytes(book.exam)
 
 
-def xz_bits(read: bytes, exam: bytes) -> int:
-    """size(read + exam) − size(read), at xz's highest effort, tuned for text and with no wrapper.
-
-    >>> xz_bits(b"to be or not to be that is the question", b"that is the question") < 40
-    True
-    """
+def xz_steps(read: bytes, exam: bytes) -> Iterator[tuple[float, int]]:
+    """`xz_bits` a little at a time: the fraction done, and the bits, which are right at the last step."""
     whole = read + b" " + exam
     text = {
         "id": lzma.FILTER_LZMA2,
@@ -25,5 +24,21 @@ def xz_bits(read: bytes, exam: bytes) -> int:
         "pb": 0,
         "dict_size": max(len(whole), 4096),
     }
-    after, before = (len(lzma.compress(data, lzma.FORMAT_RAW, filters=[text])) for data in (whole, read))
-    return 8 * (after - before)
+    done, bits = 0, 0
+    for sign, data in (+1, whole), (-1, read):
+        compressor = lzma.LZMACompressor(lzma.FORMAT_RAW, filters=[text])
+        for start in range(0, len(data), STEP):
+            bits += sign * 8 * len(compressor.compress(data[start : start + STEP]))
+            yield (done + start) / (len(whole) + len(read)), bits
+        done, bits = len(data), bits + sign * 8 * len(compressor.flush())
+    yield 1, bits
+
+
+def xz_bits(read: bytes, exam: bytes) -> int:
+    """size(read + exam) − size(read), at xz's highest effort, tuned for text and with no wrapper.
+
+    >>> 0 < xz_bits(b"to be or not to be that is the question", b"that is the question") < 40
+    True
+    """
+    *_, (_, bits) = xz_steps(read, exam)
+    return bits

@@ -8,6 +8,7 @@ from builder import ROOT, BuildError
 from builder.browsers import install_browsers
 from builder.site import build_site
 from builder.texts import build_corpora
+from builder.wikipedia import build_wikipedia
 
 
 def python(*arguments: str) -> None:
@@ -22,6 +23,10 @@ def site(_: list[str]) -> None:
 
 def texts(_: list[str]) -> None:
     build_corpora()
+
+
+def wikipedia(_: list[str]) -> None:
+    print(build_wikipedia())
 
 
 def serve(arguments: list[str]) -> None:
@@ -59,11 +64,12 @@ def lock(arguments: list[str]) -> None:
     python(*pin, "--group=build", "-o", "requirements/build.txt", held)
 
 
-COMMANDS: list[Callable[[list[str]], None]] = [site, texts, serve, test, bench, wheel, lock]
+COMMANDS: list[Callable[[list[str]], None]] = [site, texts, wikipedia, serve, test, bench, wheel, lock]
 
-try:
-    {command.__name__: command for command in COMMANDS}[sys.argv[1]](sys.argv[2:])
-except BuildError as error:
-    sys.exit(f"build.py: {error}")
-except KeyboardInterrupt:
-    sys.exit(130)
+if __name__ == "__main__":
+    try:
+        {command.__name__: command for command in COMMANDS}[sys.argv[1]](sys.argv[2:])
+    except BuildError as error:
+        sys.exit(f"build.py: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,16 +1,24 @@
 """Measures the classic market on every corpus, and judges the claims that were reported for it."""
 
 import json
-from dataclasses import asdict, dataclass
+import os
+from multiprocessing import get_context
+from typing import Any
+from unittest.mock import patch
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 from statistics import fmean
 
 import agora
-from agora import Run
-from agora.exam import as_bytes
+from agora import Run, Settings
+from agora.opponents import reading_and_exam, xz_bits
+from agora.pages import Book
+from agora.reforms import Bill, trial
 from builder import CACHE, ROOT
 from builder.ppmd import ppmd_bits
 from builder.stamps import refresh
+from tour.link import DEFAULT_CORPUS
+from tour.steps.reforms import USUAL, trial_settings, trials
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,9 @@ class Scores:
     language: str
     words_read: int
     deflate: float
+    xz: float
     ppmd: float
+    reformed: float
     curious: float
     classic: float
     curious_halfway: float
@@ -40,18 +50,24 @@ class Claim:
     verdict: str  # "holds", "partly" or "fails"
 
 
+def final_bill(book: Book, settings: Settings) -> Bill:
+    return next(step.bill for step in trial(book, settings) if step.bill)
+
+
 def measure(name: str) -> Scores:
     corpus, words = agora.catalogue()[name], agora.words(agora.corpus(name))
     run = Run(words, order="page")
     classic, curious = run.finish(), Run(words).finish()
-    read = as_bytes(run.pages[point.page] for point in classic.curve)
+    texts, bill = reading_and_exam(run.book), final_bill(run.book, Settings(rules="reformed"))
     sleep, half = run.market.sleep(), len(classic.curve) // 2
     return Scores(
         title=corpus.title,
         language=corpus.language,
         words_read=classic.words_read,
         deflate=classic.deflate_bits_per_word,
-        ppmd=ppmd_bits(read, as_bytes(run.exam.pages)) / run.exam.words,
+        xz=xz_bits(*texts) / run.exam.words,
+        ppmd=ppmd_bits(*texts) / run.exam.words,
+        reformed=bill.bits_per_word,
         curious=curious.bits_per_word,
         classic=classic.bits_per_word,
         curious_halfway=curious.curve[half].exam_bits_per_word,
@@ -63,19 +79,32 @@ def measure(name: str) -> Scores:
     )
 
 
-def all_scores() -> dict[str, Scores]:
-    """Measured again whenever the market's code or the corpora change."""
-    path, library = CACHE / "scores.json", ROOT / "app/agora"
+def waterfall_bill(name: str) -> tuple[float, ...]:
+    """One bar of the waterfall, on the book that the page opens with."""
+    return astuple(final_bill(Book.cut(agora.corpus(DEFAULT_CORPUS), Settings()), trial_settings(name)))
+
+
+def measurements() -> dict[str, Any]:
+    """Every corpus's Scores, and the first waterfall. Measured again when the market or the corpora change."""
+    path, library = CACHE / "measured.json", ROOT / "app/agora"
 
     def write() -> None:
         print("Measuring the market on every corpus", flush=True)
-        path.write_text(json.dumps({name: asdict(measure(name)) for name in agora.catalogue()}))
+        names, bars = list(agora.catalogue()), trials(USUAL)
+        # Each process has a core to itself, so BLAS should not start threads of its own.
+        with patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"), get_context("spawn").Pool(min(os.cpu_count() or 1, 8)) as pool:
+            scores = dict(zip(names, map(asdict, pool.map(measure, names, 1)), strict=True))
+            bills = dict(zip(bars, pool.map(waterfall_bill, bars, 1), strict=True))
+        path.write_text(json.dumps({"scores": scores, "bills": {DEFAULT_CORPUS: bills}}))
 
-    code = [each for each in library.rglob("*.py") if each.parent.name not in ("display", "crawl")]
-    refresh(
-        path, [*code, *library.glob("texts/*"), Path(__file__), Path(__file__).with_name("ppmd.py")], write
-    )
-    return {name: Scores(**scores) for name, scores in json.loads(path.read_bytes()).items()}
+    code = [each for each in library.rglob("*.py") if each.parent.name not in ("display", "crawl", "pond")]
+    refresh(path, [*code, *library.glob("texts/*"), Path(__file__), Path(__file__).with_name("ppmd.py")], write)
+    measured: dict[str, Any] = json.loads(path.read_bytes())
+    return measured
+
+
+def all_scores() -> dict[str, Scores]:
+    return {name: Scores(**scores) for name, scores in measurements()["scores"].items()}
 
 
 def verdict(*parts: bool) -> str:
@@ -95,6 +124,7 @@ def market_claims(scores: dict[str, Scores]) -> list[Claim]:
     wins = sum(book.classic < book.deflate for book in books)
     liquidated, dearer = [b.liquidated for b in books], [b.after_sleep - b.classic for b in books]
     stakes, saved = [b.analyst_stake for b in books], [b.no_analyst - b.classic for b in books]
+    gains = [b.classic - b.reformed for b in books]
     return [
         Claim(
             "The market beats deflate",
@@ -120,5 +150,11 @@ def market_claims(scores: dict[str, Scores]) -> list[Claim]:
             "Yes, though its neighbours make sense",
             f"Its stake of 0.1 ends at {span(stakes, '.3f')}, and it saves {span(saved, '.3f')} bit a word",
             verdict(*(stake < 0.1 for stake in stakes)),
+        ),
+        Claim(
+            "Only more data helps",
+            "Better betting rules gain only about 0.1 bit a word",
+            f"On the same data, the reformed rules gain {span(gains, '.1f')} bits",
+            verdict(abs(fmean(gains) / 0.1 - 1) < 0.5),
         ),
     ]

@@ -38,13 +38,15 @@ async def _record(tour: Tour) -> dict[str, str]:
     await tour.respond({})
     views = {name: tour.view(tour.figures[name]) for name in CHROME}
     tour.stage.session.run.finish()
+    tour.stage.live = True
+    await tour.respond({})
     for figure in tour.figures.values():
         figure.record()
     while (await tour.respond({}))["wait"] is not None:
         pass
     label = h("p.recorded", f"Recorded run: {tour.stage.session.title}")
     for name, figure in tour.figures.items():
-        views.setdefault(name, label * figure.follows_run + tour.view(figure))
+        views.setdefault(name, label * figure.recorded + tour.view(figure))
     return views
 
 

@@ -1,14 +1,18 @@
 """The measurements that the essay quotes, as HTML, by the names that index.html uses for them."""
 
+import json
 from collections.abc import Iterable
+from statistics import fmean
 
 import agora
-from agora.display.markup import Html, h
+from agora.display.markup import Html, h, html
 from agora.display.words import coloured
+from builder import ROOT
 from builder.claims import Claim, Scores, market_claims
+from tour.charts import ladder
 from tour.figure import table
 
-VERDICTS = {"holds": "Holds", "partly": "Partly", "fails": "Does not hold"}
+VERDICTS = {"holds": "Holds", "partly": "Partly", "fails": "Does not hold", "settled": "Settled"}
 SPECIMEN = (
     "To be, or not to be, that is the question: whether 'tis nobler in the mind to suffer "
     "the slings and arrows of outrageous fortune, or to take arms against a sea of troubles."
@@ -22,12 +26,24 @@ def claims_table(claims: Iterable[Claim]) -> Html:
 
 def corpora_table(scores: dict[str, Scores]) -> Html:
     def row(book: Scores) -> list[str]:
-        values = book.deflate, book.curious, book.ppmd
+        values = book.deflate, book.xz, book.classic, book.ppmd, book.reformed
         return [book.title, *(h("b", f"{v:.2f}") if v == min(values) else f"{v:.2f}" for v in values)]
 
     return h(
-        "div.card", table(("Book", "Deflate", "Classic market", "PPMd"), map(row, scores.values()), "numbers")
+        "div.card",
+        table(("Book", "Deflate", "xz", "Classic", "PPMd", "Reformed"), map(row, scores.values()), "numbers"),
     )
+
+
+def pond_findings() -> dict[str, str]:
+    """The full-scale study takes minutes, so the page shows what the pond benchmark last measured."""
+    data = json.loads((ROOT / "benchmarks/results/pond.json").read_bytes())["data"]
+    rungs = [(rung["name"], rung["bpc"], rung["kind"]) for rung in data["ladder"]]
+    return {
+        "pond_setup": html(data["setup"]),
+        "pond_ladder": h("div.card", ladder("full scale", "Bits per character", rungs, 3)),
+        "pond_claims": claims_table(Claim(**claim) for claim in data["claims"]),
+    }
 
 
 def specimen(market: agora.Market) -> Html:
@@ -47,5 +63,7 @@ def findings(scores: dict[str, Scores], recorded: agora.Market) -> dict[str, str
         "curious_ahead": str(ahead or "none"),
         "corpora_table": corpora_table(scores),
         "market_claims": claims_table(market_claims(scores)),
+        "under_ppmd": f"{fmean(1 - book.reformed / book.ppmd for book in scores.values()):.0%}",
+        **pond_findings(),
         "credits": h("ul", (h("li", corpus.credit) for corpus in agora.catalogue().values())),
     }

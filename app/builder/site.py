@@ -6,10 +6,10 @@ import tempfile
 from dataclasses import asdict
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from builder import CACHE, ROOT, SITE
-from builder.claims import all_scores
+from builder.claims import all_scores, measurements
 from builder.essay import essay, recording
 from builder.findings import findings
 from builder.licences import licences
@@ -17,6 +17,8 @@ from builder.runtime import build_runtime, python_archive
 from builder.sources import node
 from builder.stamps import fingerprint, refresh
 from builder.texts import build_corpora
+from tour.link import DEFAULT_CORPUS
+from tour.steps.reforms import Reforms
 
 APP = ROOT / "app"
 PACKAGED_SITE = APP / "agora_cli/site"  # the copy that `agora serve` serves and the wheel carries
@@ -60,9 +62,9 @@ def _publish(folder: Path, name: str) -> str:
 
 
 def _assemble() -> None:
-    scores = all_scores()
+    measured = measurements()
     print("Building the site", flush=True)
-    measured = {"scores": {name: asdict(each) for name, each in scores.items()}}
+    tour, views = recording(measured)
     shutil.rmtree(SITE, ignore_errors=True)
     runtime = _publish(build_runtime(), "runtime")
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
@@ -84,9 +86,8 @@ def _assemble() -> None:
         "files": {f"{app}/page.zip": "./*"},
     }
     paths = {"app": app, "manifest": json.dumps(manifest), "config": escape(json.dumps(config))}
-    tour, views = recording(measured)
     page = SITE / "index.html"
-    page.write_text(essay(views, paths | findings(scores, tour.stage.session.market)), "utf-8")
+    page.write_text(essay(views, paths | findings(all_scores(), tour.stage.session.market)), "utf-8")
     constants = f'const RELEASE = "{fingerprint([page])}";\nconst FILES = {json.dumps(list(shipped))};\n'
     (SITE / "service-worker.js").write_text(
         constants + (ROOT / "static/js/service-worker.js").read_text("utf-8"), "utf-8"

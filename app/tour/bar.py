@@ -12,7 +12,7 @@ from tour.session import Plan
 
 class Controls(Figure):
     name = "controls"
-    follows_run = False
+    follows_run = recorded = False
 
     def on_read(self, _: str) -> None:
         player = self.stage.player
@@ -43,7 +43,9 @@ class Controls(Figure):
 
     def on_corpus(self, name: str) -> None:
         own = name in self.stage.keepsakes
-        link = replace(self.session.plan.link, corpus=OWN if own else name)
+        link = replace(
+            self.session.plan.link, corpus=OWN if own else name, settings=self.session.offered_settings
+        )
         self.stage.begin(Plan(link, name if own else None))
 
     def view(self) -> Child:
@@ -80,7 +82,7 @@ class Controls(Figure):
 
 class Meter(Figure):
     name = "meter"
-    follows_run = False
+    follows_run = recorded = False
 
     def view(self) -> Child:
         session, run = self.session, self.run
@@ -106,10 +108,10 @@ class Meter(Figure):
 
 class SettingsForm(Figure):
     name = "settings"
-    follows_run = False
+    follows_run = recorded = False
 
     def on_apply(self, fields: dict[str, str]) -> None:
-        self.stage.begin_with(settings=offered_settings(agora.Settings(), fields))
+        self.stage.begin_with(settings=offered_settings(self.session.offered_settings, fields))
 
     def on_defaults(self, _: str) -> None:
         self.stage.begin_with(settings=agora.Settings(), noise=0)

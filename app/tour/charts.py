@@ -27,7 +27,7 @@ def chart(
     name: str, description: str, rows: Sequence[Row], *marks: Mark | None, height: int, **options: object
 ) -> Html:
     """A chart with its export buttons. `rows` is what the CSV holds."""
-    rounded = [{key: round(v, 4) if isinstance(v, float) else v for key, v in row.items()} for row in rows]
+    rounded = [{key: float(f"{v:.6g}") if isinstance(v, float) else v for key, v in row.items()} for row in rows]
     spec = {
         "rows": rounded,
         "marks": [each for each in marks if each],
@@ -70,3 +70,24 @@ def margin_labels(
 
 def words_axis(most: float) -> dict[str, object]:
     return {"label": "Words read", "domain": [0, most], "tickFormat": "~s", "tickSpacing": 70}
+
+
+def ladder(name: str, unit: str, rungs: Sequence[tuple[str, float, str]], places: int = 2) -> Html:
+    """Scores as bars, the dearest first. Each rung is (label, score, colour)."""
+    ranked = sorted(rungs, key=lambda rung: -rung[1])
+    bars = [
+        {"name": text, "score": score, "colour": ink(colour), "text": f"{score:,.{places}f}"}
+        for text, score, colour in ranked
+    ]
+    return chart(
+        name,
+        f"{unit}: " + "; ".join(f"{bar['name']} {bar['text']}" for bar in bars),
+        [{"name": text, unit: score} for text, score, _ in ranked],
+        mark("barX", bars, x="score", y="name", fill="colour", rx=2),
+        mark("text", bars, x="score", y="name", text="text", textAnchor="start", dx=5, fill=ink("ink")),
+        height=AXIS_MARGINS + 27 * len(bars),
+        marginLeft=12 + 6.4 * max(len(text) for text, _, _ in ranked),
+        marginRight=44,
+        x={"label": unit, "tickSpacing": 60},
+        y={"label": None, "domain": [text for text, _, _ in ranked], "tickSize": 0, "padding": 0.3},
+    )

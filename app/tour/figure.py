@@ -27,6 +27,10 @@ class Job:
                 return True
         return False
 
+    def stop(self) -> None:
+        """End the job for every figure that shares it."""
+        self._work = iter(())
+
     def view(self) -> Html:
         return h("label.progress", self.doing, "… ", h("progress", value=f"{self.fraction:.3f}", max=1))
 
@@ -36,6 +40,7 @@ class Figure:
 
     name: ClassVar[str]
     follows_run: ClassVar[bool] = True  # it is drawn again whenever the run moves on
+    recorded: ClassVar[bool] = True  # until the page is live, it shows the build's recording
     asks_market: ClassVar[bool] = False  # it has nothing to show until something has been read
     questions: ClassVar[
         tuple[str, ...]
@@ -52,11 +57,16 @@ class Figure:
     def view(self) -> Child:
         raise NotImplementedError
 
+    def is_question(self, act: str) -> bool:
+        """Whether an action is about the run on show, and so needs the live one."""
+        return self.asks_market or act in self.questions
+
     def in_sight(self) -> None:
         """The reader can see this figure, and the market is at rest."""
 
     def record(self) -> None:
         """Get ready to be shown in the recording that the build makes."""
+        self.in_sight()
 
     @property
     def session(self) -> Session:

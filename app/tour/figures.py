@@ -2,7 +2,25 @@
 
 from tour import bar
 from tour.figure import Figure
-from tour.steps import analyst, ask, book, curiosity, exam, flow, game, kept, own, price, replay, sleep, tree
+from tour.steps import (
+    analyst,
+    ask,
+    book,
+    curiosity,
+    exam,
+    flow,
+    game,
+    kept,
+    library,
+    own,
+    pond,
+    price,
+    proof,
+    reforms,
+    replay,
+    sleep,
+    tree,
+)
 
 BAR = (bar.Controls.name, bar.Meter.name)  # always on screen
 CHROME = (*BAR, bar.SettingsForm.name)
@@ -27,4 +45,11 @@ FIGURES: tuple[type[Figure], ...] = (
     analyst.Stake,
     own.Surprise,
     kept.Kept,
+    pond.Ripples,
+    pond.Dendrogram,
+    library.Library,
+    library.PondWriter,
+    library.Ladder,
+    reforms.Reforms,
+    proof.Proof,
 )

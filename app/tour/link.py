@@ -4,12 +4,22 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode
 
 from agora import AgoraError, Settings, catalogue
+from agora.reforms import REFORMS
 
 DEFAULT_CORPUS = "shakespeare"
 OWN = "own"  # stands for a book of the reader's, whichever it is
 MOST_NOISE = 20
 # The settings that the page offers. The rest could make a run too large for a browser.
-OFFERED = ("rules", "theta", "eta", "sleep_every", "depth", "analyst", "order", "guard")
+OFFERED = {
+    "rules",
+    "theta",
+    "eta",
+    "sleep_every",
+    "depth",
+    "order",
+    "guard",
+    *(each.setting for each in REFORMS),
+}
 SHORTEST_DAY = 500  # words between sleeps
 
 

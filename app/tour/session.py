@@ -4,17 +4,21 @@ import base64
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import agora
-from agora import AgoraError, Run, saved
+from agora import AgoraError, Run, Settings, saved
 from agora.arrays import Floats
 from agora.exam import as_bytes
 from agora.files import MEGABYTE
 from agora.pages import Page
+from agora.pond.study import Study
 from agora.records import Sleep
 from tour.keepsakes import VERSION, Keepsakes
-from tour.link import OWN, Link
+from tour.link import OWN, Link, parse
+
+if TYPE_CHECKING:
+    from tour.figure import Job
 
 TEXT_LIMIT = 8 * MEGABYTE
 MARKET_LIMIT = 400 * MEGABYTE  # unpacked
@@ -44,6 +48,15 @@ class Addition:
     costs_before: Floats
 
 
+@dataclass
+class PondWork:
+    """The pond's study of this book, which several figures share."""
+
+    study: Study | None = None
+    job: "Job | None" = None
+    declined: bool = False  # the reader cancelled it, or it cannot be done
+
+
 class Session:
     def __init__(self, plan: Plan, keepsakes: Keepsakes) -> None:
         self.keepsakes = keepsakes
@@ -70,6 +83,8 @@ class Session:
         self.deflate: float | None = None  # bits per word on the running exam; the browser works these out
         self.whole_deflate: float | None = None
         self._whole_exam: tuple[object, float] = None, 0.0
+        self.xz: float | None = None
+        self.pond = PondWork()
         self.naps: list[Nap] = []
         self.additions: dict[str, Addition] = {}
         self._journal: list[tuple[int, str, str]] = []  # words read, what the reader did, and to what
@@ -90,6 +105,11 @@ class Session:
         if self.naps and (not curve or self.naps[-1].sleep.words_read >= curve[-1].words_read):
             return self.naps[-1].exam_after
         return curve[-1].exam_bits_per_word if curve else None
+
+    @property
+    def offered_settings(self) -> Settings:
+        """The run's settings as a link can tell them. A saved market may have others besides."""
+        return parse(self.plan.link.query())[0].settings
 
     def whole_exam_bits(self) -> float:
         """Bits per word on every sealed page. A long book's running exam is only a sample of them."""

@@ -7,7 +7,7 @@ from typing import Any
 from agora import AgoraError
 from tour.figure import Job, Work
 from tour.keepsakes import VERSION, Keepsakes
-from tour.link import DEFAULT_CORPUS, OWN, Link, parse
+from tour.link import DEFAULT_CORPUS, OFFERED, OWN, Link, parse
 from tour.player import Player
 from tour.session import Plan, Session
 
@@ -43,6 +43,7 @@ class Stage:
     def begin_with(self, **changes: Any) -> None:
         """Start a new market on the same book, with some parts of the link changed."""
         plan = self.session.plan
+        changes.setdefault("settings", self.session.offered_settings)
         self.begin(Plan(replace(plan.link, **changes), plan.book))
 
     def open_link(self, query: str, place: dict[str, Any] | None) -> None:
@@ -70,6 +71,12 @@ class Stage:
             self.live |= bool(self.pin)
             if place["words_read"] > self.session.words_at_start or place["journal"]:
                 self.live, self.catching_up = True, Job(self._returning(place), "Finding your place")
+
+    @property
+    def scores(self) -> dict[str, Any]:
+        """What the build measured on this book. Nothing, if it is the reader's own."""
+        usual = self.session.run.settings.differences().keys() <= OFFERED
+        return self.measured["scores"].get(self.session.plan.link.corpus, {}) if usual else {}
 
     def place(self) -> dict[str, Any]:
         return self.session.place() | {"pin": self.pin and vars(self.pin)}

@@ -6,7 +6,7 @@ from typing import Any
 
 from agora import AgoraError
 from agora.display.markup import html
-from tour.figure import Figure, waiting
+from tour.figure import Figure, or_else, waiting
 from tour.figures import BAR, FIGURES
 from tour.keepsakes import Keepsakes
 from tour.player import FRAME, SLICE
@@ -42,12 +42,13 @@ class Tour:
         if wait is None and stage.live:
             for name in request.get("visible", []):
                 self.figures[name].in_sight()
-            wait = 0.0 if any(figure.job for figure in self.figures.values()) else None
         # After a restart every figure is drawn at once, so that none is ever left showing the old run.
         wanted = self.figures if stage.session is not old else request.get("visible", [])
         acted_on = request.get("do", "").partition(".")[0]
         figures = self._draw([acted_on, *wanted], urgent="do" in request, idle=wait is None)
-        if wait is None and self._stale & self._drawable():
+        if any(each.job for each in self.figures.values()) or (
+            wait is None and self._stale & self._drawable()
+        ):
             wait = 0.0
         reply: Message = {"figures": figures, "wait": wait, "state": self._state(), "live": stage.live}
         reply |= {
@@ -61,13 +62,13 @@ class Tour:
     def view(self, figure: Figure) -> str:
         if figure.asks_market and not self.stage.session.market.words_read:
             return waiting("The market has read nothing yet.")
-        return html(figure.view())
+        return html(or_else(figure.view))
 
     def _act(self, action: str, value: Any) -> float:
         stage = self.stage
         name, _, act = action.partition(".")
         figure = self.figures[name]
-        if not stage.live and (figure.asks_market or act in figure.questions):
+        if not stage.live and figure.is_question(act):
             stage.catch_up_with_recording()
         if action in INTERRUPTS:
             self._held.clear()
@@ -93,7 +94,7 @@ class Tour:
             return self._act(*self._held.pop(0))
         wait = stage.player.advance(stage.session.run)
         if figure := next((figure for figure in self.figures.values() if figure.job), None):
-            self._stale.add(figure.name)
+            self._stale.update(name for name, each in self.figures.items() if each.job is figure.job)
             try:
                 if not (figure.job and figure.job.advance(SLICE)):
                     figure.job = None
@@ -126,7 +127,7 @@ class Tour:
         stage = self.stage
         if stage.live and not (stage.catching_up or self._held):
             return set(self.figures)
-        return {name for name, figure in self.figures.items() if not figure.follows_run}
+        return {name for name, figure in self.figures.items() if not figure.recorded}
 
     def _draw(self, wanted: list[str], *, urgent: bool, idle: bool) -> dict[str, str]:
         """The bar, then the figures in sight (at most once a frame while working), then the rest when idle."""

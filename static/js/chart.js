@@ -1,8 +1,8 @@
 // <agora-chart> draws the description in its data-spec with Observable Plot, at whatever width it has.
-import { barX, barY, cell, dot, line, link, plot, rect, ruleX, ruleY, text } from "@observablehq/plot";
+import { barX, dot, line, link, plot, raster, rect, ruleX, ruleY, text } from "@observablehq/plot";
 import { format } from "d3";
 
-const MARKS = { barX, barY, cell, dot, line, link, rect, ruleX, ruleY, text };
+const MARKS = { barX, dot, line, link, raster, rect, ruleX, ruleY, text };
 const DEFAULTS = { marginTop: 28, marginBottom: 38, marginLeft: 36, marginRight: 12 };
 const PAINT = ["fill", "stroke", "color", "font-family", "font-size"];
 

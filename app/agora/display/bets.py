@@ -1,11 +1,13 @@
 """A settlement as a table of who bet what."""
 
 from agora.display.markup import Child, Html, h, html
-from agora.display.numbers import figures, percent
+from agora.display.numbers import counted, figures, percent
 from agora.display.words import quoted
 from agora.records import Bet, Context, Settlement
+from agora.reforms import BETTORS
 
 DEEPEST_SHADE = 5
+BY_LIKENESS = ("analyst", "role")  # their contexts are lists of similar words, not phrases
 
 
 def colour(kind: str, context: Context = ()) -> str:
@@ -14,8 +16,14 @@ def colour(kind: str, context: Context = ()) -> str:
 
 
 def bettor(kind: str, context: Context) -> Html:
-    went_by = quoted(context) if context and kind != "analyst" else None
-    return h(f"span.bettor.{colour(kind, context)}", kind.capitalize(), " ", went_by)
+    went_by = quoted(context) if context and kind not in BY_LIKENESS else None
+    return h(
+        f"span.bettor.{colour(kind, context)}",
+        BETTORS[kind].name,
+        " ",
+        went_by,
+        title=BETTORS[kind].description,
+    )
 
 
 def bar(share: float, look: str = "") -> Html:
@@ -23,8 +31,8 @@ def bar(share: float, look: str = "") -> Html:
 
 
 def _grounds(bet: Bet, new: bool) -> Child:
-    if bet.kind == "analyst" and bet.context:
-        return "asks ", ((quoted(word), " ") for word in bet.context[:4]), "…" * (len(bet.context) > 4)
+    if bet.kind in BY_LIKENESS and bet.context:
+        return "goes by ", ((quoted(word), " ") for word in bet.context[:4]), "…" * (len(bet.context) > 4)
     if not (seen := bet.evidence):
         return None
     if new:
@@ -34,14 +42,19 @@ def _grounds(bet: Bet, new: bool) -> Child:
 
 def _trust(bet: Bet) -> Child:
     if bet.trust_before is None or bet.trust_after is None:
-        return h("span.quiet", "fixed" if bet.kind == "maker" else "–")
+        if bet.rival_belief is None:
+            return h("span.quiet", "fixed")
+        return h("span.gain", "↗ gains") if bet.belief > bet.rival_belief else h("span.loss", "↘ loses")
     moved = bet.trust_after - bet.trust_before
     look, arrow = ("gain", "↗") if moved > 0 else ("loss", "↘") if moved < 0 else ("quiet", "→")
     return figures(bet.trust_before), " ", h(f"span.{look}", arrow, "\xa0", figures(bet.trust_after))
 
 
-def bets_table(settlement: Settlement) -> Html:
-    settled = any(bet.trust_after is not None or bet.evidence for bet in settlement.bets)
+def bets_table(settlement: Settlement, most: int = 50) -> Html:
+    """The `most` largest stakes have a row each."""
+    least = sorted((bet.share for bet in settlement.bets), reverse=True)[:most][-1]
+    shown = [bet for bet in settlement.bets if bet.share >= least][:most]
+    settled = any(bet.rival_belief or bet.evidence for bet in settlement.bets)
 
     def row(bet: Bet) -> Html:
         look = colour(bet.kind, bet.context)
@@ -55,7 +68,9 @@ def bets_table(settlement: Settlement) -> Html:
 
     heads = ["Bettor", "Belief", "Stake", *["Trust"] * settled]
     head = h("thead", h("tr", (h("th", text, scope="col") for text in heads)))
-    return h("table.bets", head, h("tbody", map(row, settlement.bets)))
+    hidden = len(settlement.bets) - len(shown)
+    rest = hidden > 0 and h("caption.quiet", f"and {counted(hidden, 'smaller stake')}")
+    return h("table.bets", rest, head, h("tbody", map(row, shown)))
 
 
 def outcome(settlement: Settlement) -> Html:
@@ -72,8 +87,8 @@ def outcome(settlement: Settlement) -> Html:
 def birth(settlement: Settlement) -> Html:
     if not settlement.born:
         return h("p.birth.quiet", "No trader opens.")
-    return h("p.birth", "A surprise, so one opens: ", bettor("trader", settlement.born))
+    return h("p.birth", "A new one opens: ", bettor("trader", settlement.born))
 
 
-def settlement_view(settlement: Settlement) -> Html:
-    return html(outcome(settlement), bets_table(settlement), birth(settlement))
+def settlement_view(settlement: Settlement, most: int = 50) -> Html:
+    return html(outcome(settlement), bets_table(settlement, most), birth(settlement))

@@ -1,12 +1,15 @@
 """Step 5: the odds on the next word, and writing by them."""
 
+from collections.abc import Iterator
+
 import agora
 from agora.display.bets import bettor, colour
 from agora.display.markup import Child, h
 from agora.display.numbers import percent
 from agora.display.words import quoted, shortened
 from agora.records import Candidate
-from tour.figure import Figure, table, within
+from tour.figure import Figure, table
+from tour.steps.writing import Desk
 
 WRITTEN = 40  # words
 
@@ -47,48 +50,18 @@ class NextWord(Figure):
         )
 
 
-class Writer(Figure):
+class Writer(Desk):
     name = "write"
     asks_market = True
-    prompt, temperature, seed = "the king", 1.0, 3
-
-    def restart(self) -> None:
-        self._written: tuple[object, list[str]] = None, []
-
-    def on_prompt(self, prompt: str) -> None:
-        self.prompt = prompt
-
-    def on_temperature(self, value: str) -> None:
-        self.temperature = within(value, 0, 2)
-
-    def on_seed(self, value: str) -> None:
-        self.seed = int(within(value, 0, 999_999))
+    seed = 3
 
     def view(self) -> Child:
-        # Writing is slow beside reading, so a market that is still reading is asked only every ten pages.
+        def words() -> Iterator[str]:
+            yield from self.market.write(self.prompt, WRITTEN, temperature=self.temperature, seed=self.seed)
+
+        # A market that is still reading is asked again only every ten pages.
         reading = self.stage.player.busy(self.run)
-        asked = (
-            self.prompt,
-            self.temperature,
-            self.seed,
-            len(self.run.curve) // 10 if reading else self.session.changes,
-        )
-        if asked != self._written[0]:
-            self._written = (
-                asked,
-                self.market.write(self.prompt, WRITTEN, temperature=self.temperature, seed=self.seed),
-            )
+        written = self.writing(len(self.run.curve) // 10 if reading else self.session.changes, words())
         prompt = [shortened(word) for word in agora.words(self.prompt)]
-        opening, whole = agora.join(prompt), agora.join([*prompt, *map(shortened, self._written[1])])
-        return (
-            h(
-                "div.controls",
-                self.text_field("prompt", "Begin with", self.prompt),
-                self.slider(
-                    "temperature", f"Temperature {self.temperature:.1f}", self.temperature, 0, 2, 0.1
-                ),
-                self.field("seed", "Seed", self.seed, "narrow", type="number", min=0, max=999_999),
-                self.button("seed", "Write another", value=self.seed + 1),
-            ),
-            h("p.passage.written", h("b", opening), whole[len(opening) :], " …", dir="auto"),
-        )
+        opening, whole = agora.join(prompt), agora.join([*prompt, *map(shortened, written)])
+        return self.desk(opening, whole[len(opening) :])

@@ -36,7 +36,7 @@ class Tastes(Figure):
         self._experiment(0, order="curious", guard=True)
 
     def _experiment(self, noise: int, **changes: object) -> None:
-        self.stage.begin_with(noise=noise, settings=self.run.settings.changed(**changes))
+        self.stage.begin_with(noise=noise, settings=self.session.offered_settings.changed(**changes))
         self.stage.player.play()
 
     def view(self) -> Child:
@@ -148,9 +148,6 @@ class Orders(Figure):
     def in_sight(self) -> None:
         if self.run.done and not (self.rival or self.run.exam.sampled):
             self.start(self._read_rival())
-
-    def record(self) -> None:
-        self.in_sight()
 
     @property
     def rival_order(self) -> str:

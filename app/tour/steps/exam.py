@@ -5,11 +5,13 @@ import math
 from agora import AgoraError
 from agora.display.markup import Child, h
 from agora.display.numbers import counted
+from agora.exam import as_bytes
+from agora.opponents import xz_steps
 from tour.charts import Mark, Row, chart, ink, level, margin_labels, mark, words_axis
-from tour.figure import Figure
+from tour.figure import Figure, Work
 from tour.link import OFFERED, spelled
 from tour.session import Session
-from tour.stage import Pin
+from tour.stage import Pin, Stage
 
 HEIGHT = 360
 SYMBOLS = {"theta": "θ", "eta": "η", "sleep_every": "S"}
@@ -28,6 +30,13 @@ def exam_points(session: Session) -> list[tuple[int, float]]:
     return sorted(
         sittings + [(nap.sleep.words_read, nap.exam_after) for nap in session.naps], key=lambda p: p[0]
     )
+
+
+def opponents(stage: Stage) -> dict[str, float]:
+    """Bits per word on the running exam, for each compressor whose figure is known."""
+    scores, session = stage.scores, stage.session
+    known = {"deflate": session.deflate, "xz": scores.get("xz", session.xz), "PPMd": scores.get("ppmd")}
+    return {name: bits for name, bits in known.items() if bits is not None}
 
 
 def curve(series: str, colour: str, **style: object) -> Mark:
@@ -57,21 +66,29 @@ class ExamChart(Figure):
     def on_unpin(self, _: str) -> None:
         self.stage.pin = None
 
-    def opponents(self) -> dict[str, float]:
-        return {"deflate": self.session.deflate or 0.0}
+    def in_sight(self) -> None:
+        if "xz" not in opponents(self.stage) and not self.job:
+            self.start(self._run_xz())
+
+    def _run_xz(self) -> Work:
+        running = self.run.exam.running
+        for fraction, bits in xz_steps(as_bytes(self.session.open_pages), as_bytes(running)):
+            yield "Running xz", fraction
+            if fraction == 1:
+                self.session.xz = bits / sum(map(len, running))
 
     def view(self) -> Child:
-        session, pin, opponents = self.session, self.stage.pin, self.opponents()
+        session, pin, rivals = self.session, self.stage.pin, opponents(self.stage)
         points = exam_points(session)
         pinned = pin.points if pin else []
         most = max([book_words(session), *(words for words, _ in pinned[-1:])])
-        values = [*opponents.values(), *(bits for _, bits in points + pinned)]
+        values = [*rivals.values(), *(bits for _, bits in points + pinned)]
         domain = max(math.floor(min(values) - 1) if points else 0, 0), math.ceil(max(values) + 0.5)
-        labels = [(bits, f"{name} {bits:.2f}", name.lower()) for name, bits in opponents.items()]
+        labels = [(bits, f"{name} {bits:.2f}", name.lower()) for name, bits in rivals.items()]
         labels += [(bits, f"market {bits:.2f}", "market") for _, bits in points[-1:]]
         labels += [(bits, f"pinned {bits:.2f}", "quiet") for _, bits in pinned[-1:]]
         rows = curve_rows("market", points) + curve_rows("pinned", pinned)
-        rows += [row for name, bits in opponents.items() for row in curve_rows(name, [(most, bits)])]
+        rows += [row for name, bits in rivals.items() for row in curve_rows(name, [(most, bits)])]
         picture = chart(
             "exam",
             f"Bits per word on the exam, by words read. {'; '.join(text for _, text, _ in labels)}.",
@@ -79,7 +96,7 @@ class ExamChart(Figure):
             *self._unsealed(most),
             *(
                 level(bits, name.lower(), "5 4" if name == "deflate" else "2 3")
-                for name, bits in opponents.items()
+                for name, bits in rivals.items()
             ),
             curve("pinned", "quiet", strokeWidth=1.5),
             curve("market", "market", strokeWidth=2.5, tip="x"),

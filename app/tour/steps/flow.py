@@ -7,6 +7,7 @@ from agora.run import Reading
 from tour.figure import Figure
 
 SCREENFUL, PHONEFUL = 105, 35  # words
+ROWS = 5  # bettors listed while the text flows by
 
 
 def stretch(reading: Reading, at: int, action: str | None = None) -> Html:
@@ -51,5 +52,5 @@ class Flow(Figure):
                 stretch(reading, at),
                 heat_key(),
             ),
-            h("div", settlement_view(reading.settlements[at])),
+            h("div", settlement_view(reading.settlements[at], ROWS)),
         )

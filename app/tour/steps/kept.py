@@ -14,7 +14,7 @@ from tour.session import Plan
 
 class Kept(Figure):
     name = "kept"
-    follows_run = False
+    follows_run = recorded = False
     questions = ("download",)
 
     def restart(self) -> None:

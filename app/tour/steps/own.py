@@ -137,7 +137,7 @@ class Surprise(Figure):
                     self.slider("word", f"Word {self.at + 1:,} of {words:,}", self.at + 1, 1, words),
                 ),
                 outcome(settlement),
-                bets_table(settlement),
+                bets_table(settlement, 7),
                 was,
             ),
         )

@@ -12,7 +12,7 @@ DEAREST = 10  # bits
 
 class Price(Figure):
     name = "price"
-    follows_run = False
+    follows_run = recorded = False
     doubt = 3.0  # the slider's position
 
     def on_doubt(self, value: str) -> None:

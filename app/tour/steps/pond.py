@@ -1,0 +1,156 @@
+"""Step 11: the pond ripples, forgets, and sorts its states into a tree."""
+
+from agora import AgoraError
+from agora.display.markup import Child, Html, h
+from agora.display.numbers import counted
+from agora.pond import dendrogram, forgetting, ripples
+from agora.pond.presets import FAST
+from agora.pond.ripples import Branch
+from tour.charts import Row, chart, ink, mark
+from tour.figure import Figure, or_else, within
+
+COLUMNS = 36  # characters on show
+STORMIEST = 1.5
+FAINTEST = 1e-6
+WATER = ["rgba(176, 116, 40, 1)", "rgba(128, 128, 128, 0)", "rgba(8, 150, 136, 1)"]
+
+
+def visible(text: str) -> str:
+    return text.replace(" ", "·")
+
+
+class Stirred(Figure):
+    """A figure of an untrained pond, with its own ρ."""
+
+    follows_run = recorded = False
+    rho = FAST.rho
+
+    def on_rho(self, value: str) -> None:
+        self.rho = within(value, 0, STORMIEST)
+
+    def dial(self) -> Html:
+        return self.slider("rho", f"ρ = {self.rho:.2f}", self.rho, 0, STORMIEST, 0.05)
+
+
+class Ripples(Stirred):
+    name = "ripples"
+    text = "to be or not to be that is the thing"
+
+    def on_text(self, text: str) -> None:
+        self.text = text
+
+    def view(self) -> Child:
+        controls = h("div.controls", self.text_field("text", "Type into the pond", self.text), self.dial())
+        if not self.text:
+            return controls, h("p.empty", "The pond is still.")
+        fading = forgetting(self.text, self.rho)
+        after = fading.forgotten_after
+        verdict = f"is forgotten after {counted(after, 'character')}" if after else "is not forgotten yet"
+        memory = chart(
+            "forgetting",
+            f"The distance between two ponds, character by character. The first character {verdict}.",
+            [
+                {"characters": at, "distance": max(distance, FAINTEST)}
+                for at, distance in enumerate(fading.distances, 1)
+            ],
+            mark("line", x="characters", y="distance", stroke=ink("pond"), strokeWidth=2),
+            height=270,
+            marginLeft=52,
+            x={"label": "Characters read", "tickFormat": "d", "tickSpacing": 60},
+            y={"label": "Distance between the two", "type": "log", "domain": [FAINTEST, 20], "grid": True}
+            | {"ticks": [1e-6, 1e-4, 0.01, 1], "tickFormat": "~g"},
+        )
+        note = f"The first character {verdict}, counting 1% of its first ripple as nothing."
+        return controls, h("div.pair.reversed", self._surface(), memory), h("p.verdict", note)
+
+    def _surface(self) -> Html:
+        text = self.text[-COLUMNS:]
+        states = ripples(self.text, self.rho).states[-COLUMNS:].astype(float).round(2)
+        units = states.shape[1]
+        names = [f"x{unit + 1}" for unit in range(units)]
+        letters = [{"at": at + 0.5, "text": visible(character)} for at, character in enumerate(text)]
+        shape = {"width": len(text), "height": units, "imageRendering": "pixelated"}
+        return chart(
+            "pond",
+            f"The pond's {units} numbers after each of {counted(len(text), 'character')}.",
+            [
+                {"character": c} | dict(zip(names, state, strict=True))
+                for c, state in zip(text, states.tolist(), strict=True)
+            ],
+            mark("raster", states.T.ravel().tolist(), None, **shape),
+            mark(
+                "text",
+                letters,
+                x="at",
+                text="text",
+                frameAnchor="bottom",
+                dy=18,
+                fill=ink("ink"),
+                fontSize=13,
+            ),
+            height=270,
+            marginLeft=24,
+            marginRight=0,
+            x={"axis": None, "domain": [0, COLUMNS]},
+            y={"label": "The pond’s numbers", "ticks": [1, units]},
+            color={"type": "linear", "domain": [-0.8, 0, 0.8], "range": WATER, "clamp": True},
+        )
+
+
+class Dendrogram(Stirred):
+    name = "dendrogram"
+
+    def view(self) -> Child:
+        return h("div.controls", self.dial()), or_else(self._tree)
+
+    def _tree(self) -> Html:
+        text = " ".join(word for page in self.session.open_pages[:8] for word in page)
+        root = dendrogram(text, self.rho)
+        if not root.children:
+            raise AgoraError("This text is too repetitive to have a tree.")
+        leaves: list[Row] = []
+        links: list[Row] = []
+        endings: list[Row] = []
+
+        def lay_out(branch: Branch) -> float:
+            """Leaves go down the page in order, and a branch stands midway between its children."""
+            if not branch.children:
+                leaves.append({"place": len(leaves), "text": visible(branch.label)})
+                return len(leaves) - 1
+            places = [lay_out(child) for child in branch.children]
+            middle = sum(places) / len(places)
+            for child, place in zip(branch.children, places, strict=True):
+                ends = {
+                    "distance": branch.height,
+                    "place": middle,
+                    "child_distance": child.height,
+                    "child_place": place,
+                }
+                links.append({"shared": branch.label, "child": child.label, **ends})
+                if child.children and len(branch.label) < len(child.label) <= 3:
+                    endings.append({"distance": child.height, "place": place, "text": visible(child.label)})
+            return middle
+
+        lay_out(root)
+        ends = {"x1": "distance", "y1": "place", "x2": "child_distance", "y2": "child_place"}
+        label = {
+            "frameAnchor": "right",
+            "dx": 70,
+            "textAnchor": "end",
+            "fontFamily": "ui-monospace, monospace",
+        }
+        ending = {"dx": -3, "dy": -7, "textAnchor": "end", "fontWeight": 700, "fontFamily": label["fontFamily"]}
+        return chart(
+            "dendrogram",
+            "States of the pond, clustered by distance. In order: "
+            + ", ".join(str(leaf["text"]) for leaf in leaves),
+            links,
+            mark("link", None, None, curve="step-before", stroke=ink("pond"), strokeWidth=1.25, **ends),
+            mark("text", leaves, None, y="place", text="text", fill=ink("ink"), **label),
+            mark("text", endings, None, x="distance", y="place", text="text", fill=ink("ink"), **ending),
+            height=66 + 14 * len(leaves),
+            marginLeft=8,
+            marginRight=74,
+            x={"label": "Distance between states", "reverse": True, "zero": True, "labelAnchor": "left"},
+            y={"axis": None, "reverse": True, "inset": 6},
+        )

@@ -1,0 +1,172 @@
+"""Step 13: switch each reform, and see what it saves."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from agora import Settings
+from agora.display.markup import Child, Html, h
+from agora.display.numbers import signed
+from agora.reforms import REFORMS, Bill, trial, with_reforms
+from tour.charts import Row, chart, ink, mark
+from tour.figure import Figure, Work
+from tour.steps.exam import opponents
+
+CLASSIC = "classic"  # every other trial goes by the reforms that are on, joined with "+"
+PARTS = {
+    "spelling": "New words",
+    "market": "Known words",
+    "maker": "Punctuation",
+}  # a Bill's, with their colours
+USUAL = tuple(each.setting for each in REFORMS if getattr(Settings(), each.setting))
+
+
+def trials(on: Sequence[str]) -> list[str]:
+    """The readings that a waterfall needs."""
+    return [CLASSIC, *("+".join(on[:count]) for count in range(len(on) + 1))]
+
+
+def trial_settings(name: str) -> Settings:
+    return Settings() if name == CLASSIC else with_reforms(name.split("+") if name else [])
+
+
+class Reforms(Figure):
+    name = "reforms"
+    follows_run = recorded = False
+    on = USUAL
+    _book: object = None
+
+    def restart(self) -> None:
+        plan, self._declined = self.session.plan, False
+        if self._book != (book := (plan.link.corpus, plan.book, bool(self.stage.scores))):
+            stored = self.stage.measured["bills"].get(plan.link.corpus, {}) if self.stage.scores else {}
+            self._book, self.bills = book, {name: Bill(*parts) for name, parts in stored.items()}
+
+    def on_switch(self, value: str) -> None:
+        setting, _, state = value.partition(":")
+        wanted = {*self.on, setting} if state == "on" else {*self.on} - {setting}
+        self.on = tuple(each.setting for each in REFORMS if each.setting in wanted)
+        self.on_measure("")
+
+    def on_measure(self, _: str) -> None:
+        self.start(self._measure())
+
+    def on_cancel(self, _: str) -> None:
+        self.job, self._declined = None, True
+
+    def on_read(self, _: str) -> None:
+        self.stage.begin_with(settings=with_reforms(self.on, self.session.offered_settings))
+        self.stage.player.play()
+
+    def in_sight(self) -> None:
+        if self._missing() and not (self.job or self._declined or self.run.exam.sampled):
+            self.on_measure("")
+
+    def _missing(self) -> list[str]:
+        """The total comes first, since it is what the reader is waiting for."""
+        *steps, total = trials(self.on)
+        return [name for name in (total, *steps) if name not in self.bills]
+
+    def _measure(self) -> Work:
+        missing = self._missing()
+        for done, name in enumerate(missing):
+            for step in trial(self.run.book, trial_settings(name)):
+                if step.bill:
+                    self.bills[name] = step.bill
+                yield f"Reading {done + 1} of {len(missing)}", (done + step.done) / len(missing)
+
+    def view(self) -> Child:
+        switches = (
+            h(
+                "label.switch",
+                h(
+                    "input",
+                    type="checkbox",
+                    checked=each.setting in self.on,
+                    data_do="reforms.switch",
+                    data_prefix=f"{each.setting}:",
+                ),
+                h("b", each.title, " ", h("span", each.setting)),
+                h("small", each.explanation),
+            )
+            for each in REFORMS
+        )
+        actions = h(
+            "div.controls",
+            self.button("read", "Read under these rules", look="primary"),
+            bool(self._missing()) and self.button("measure", "Measure on this book"),
+        )
+        return h(
+            "div.pair",
+            h("div", switches),
+            h("div", self._waterfall(), self._bills(), self.progress() or actions),
+        )
+
+    def _waterfall(self) -> Html:
+        rivals = opponents(self.stage)
+        scores = [self.bills[name].bits_per_word if name in self.bills else None for name in trials(self.on)]
+        low = math.floor(min(bits for bits in (*scores, *rivals.values()) if bits is not None) - 0.5)
+        steps = ["settle by page", *self.on]
+        bars: list[Row] = []
+
+        def add(
+            name: str, start: float | None, end: float | None, colour: str, *, whole: bool = False
+        ) -> None:
+            if start is not None and end is not None:
+                text = f"{end:.2f}" if whole else signed(end - start)
+                bars.append(
+                    {
+                        "step": name,
+                        "from": start,
+                        "to": end,
+                        "text": text,
+                        "colour": ink(colour),
+                    }
+                )
+
+        add("deflate", low, rivals.get("deflate"), "deflate", whole=True)
+        add(CLASSIC, low, scores[0], "market", whole=True)
+        for name, before, after in zip(steps, scores, scores[1:], strict=False):
+            add(name, before, after, "gain" if (after or 0) < (before or 0) else "loss")
+        add("reformed", low, scores[-1], "market", whole=True)
+        ppmd = [{"bits": rivals["PPMd"], "text": f"PPMd {rivals['PPMd']:.2f}"}] if "PPMd" in rivals else []
+        names = ["deflate", CLASSIC, *steps, "reformed"]
+        label = {"y": "step", "text": "text", "frameAnchor": "right", "textAnchor": "end", "dx": 42}
+        return chart(
+            "waterfall",
+            "Bits per word, reform by reform: " + "; ".join(f"{bar['step']} {bar['text']}" for bar in bars),
+            [{"step": bar["step"], "bits_per_word": bar["to"]} for bar in bars],
+            mark("barX", bars, x1="from", x2="to", y="step", fill="colour"),
+            mark("ruleX", ppmd, x="bits", stroke=ink("ppmd"), strokeDasharray="2 3", strokeWidth=1.5),
+            mark(
+                "text",
+                ppmd,
+                x="bits",
+                text="text",
+                frameAnchor="top",
+                dy=-14,
+                fill=ink("ppmd"),
+                fontWeight=600,
+            ),
+            mark("text", bars, None, fill=ink("ink"), **label),
+            height=66 + 24 * len(names),
+            marginLeft=92,
+            marginRight=46,
+            x={"label": f"Bits per word, from {low}", "tickSpacing": 50},
+            y={"label": None, "domain": names, "tickSize": 0, "padding": 0.25},
+        )
+
+    def _bills(self) -> Child:
+        names = {"classic": CLASSIC, "reformed": trials(self.on)[-1]}
+        bills = {label: self.bills[name] for label, name in names.items() if name in self.bills}
+        dearest = max((bill.bits_per_word for bill in bills.values()), default=1)
+
+        def row(label: str, bill: Bill) -> Html:
+            parts = (
+                h(f"i.{look}", f"{bits:.1f}", style=f"width:{100 * bits / dearest:.1f}%", title=PARTS[look])
+                for look, bits in zip(PARTS, astuple(bill), strict=True)
+            )
+            return h("div.bill", h("span", label), h("span", parts))
+
+        key = h("p.key.small", (h(f"span.bettor.{look}", name) for look, name in PARTS.items()))
+        return h("p.label", "Where the bits go"), (row(*each) for each in bills.items()), key
