@@ -55,3 +55,9 @@ def earlier(
     stamps = firsts * np.int64(len(items) + 1) + order
     counts[found] = stamps.searchsorted(runs * np.int64(len(items) + 1) + before[found]) - runs
     return counts
+
+
+def distinct(items: Indices) -> Indices:
+    """The different items, in order. np.unique would do, but its first call imports all of np.ma."""
+    ranked = np.sort(items)
+    return np.append(ranked[:1], ranked[1:][ranked[1:] != ranked[:-1]])

@@ -59,10 +59,11 @@ class Roles:
         # A word may be on the page many times. Sorted, its gains lie together and are summed first.
         order = np.argsort(page, kind="stable")
         words, starts, times = np.unique(page[order], return_index=True, return_counts=True)
-        gains = gains[order]
-        sums = gains[starts].astype(np.float32)
-        for row in np.flatnonzero(times > 1).tolist():
-            gains[starts[row] : starts[row] + times[row]].sum(axis=0, dtype=np.float32, out=sums[row])
+        gains = gains[order].astype(np.float32)
+        sums = gains[starts]
+        for row, (start, count) in enumerate(zip(starts.tolist(), times.tolist(), strict=True)):
+            if count > 1:
+                np.add.reduce(gains[start : start + count], out=sums[row])
         self.vectors[words] += sums
         self.total += sums.sum(axis=0)
 

@@ -10,7 +10,6 @@ NOBODY = 0  # the slot of every key that is not in the table
 # The pair (owner, word) has the key owner * STRIDE + word. Being a large prime, STRIDE also scatters
 # the low bits, which are all that Python's dict and the buckets below look at.
 STRIDE = 2_654_435_761
-_CROWDED = -1
 
 
 def pair(owners: Indices | int, words: Indices | int) -> Keys:
@@ -22,14 +21,15 @@ class Slots:
     """Slots are handed out in order from 1, so that columns of data can be plain arrays.
 
     Learning goes word by word and uses the dict. Frozen pricing looks up whole arrays in buckets,
-    which catch up with the dict when they are next needed.
+    which catch up with the dict when they are next needed. A bucket holds the slot of its oldest key,
+    which is likely to be the commonest. The slot is negated if there are others, to be sought in the dict.
     """
 
     def __init__(self, keys: Keys | None = None) -> None:
         listed: list[int] = [] if keys is None else keys.tolist()
         self.slot_of = dict(zip(listed, range(1, len(listed) + 1), strict=True))
         self._keys: Keys = np.full(1, -1, np.int64)  # by slot
-        self._buckets: Indices = np.zeros(1, np.intp)
+        self._buckets = np.zeros(1, np.int32)
         self._bucketed = 1
 
     def __len__(self) -> int:
@@ -51,11 +51,13 @@ class Slots:
         """The slot of each key, or NOBODY."""
         self._catch_up()
         shape, keys = keys.shape, keys.ravel()
-        slots = self._buckets[self._bucket(keys)]
-        (crowded,) = (slots == _CROWDED).nonzero()
-        slots *= self._keys[slots] == keys
-        if len(crowded):
-            slots[crowded] = list(map(self.slot_of.get, keys[crowded].tolist(), repeat(NOBODY)))
+        held = self._buckets[self._bucket(keys)]
+        slots = np.abs(held, dtype=np.intp)
+        found = self._keys[slots] == keys
+        slots *= found
+        (unsure,) = ((held < 0) > found).nonzero()
+        if len(unsure):
+            slots[unsure] = np.fromiter(map(self.slot_of.get, keys[unsure].tolist(), repeat(NOBODY)), np.intp)
         return slots.reshape(shape)
 
     def _bucket(self, keys: Keys) -> Indices:
@@ -67,11 +69,13 @@ class Slots:
             return
         self._keys = grown(self._keys, size)
         self._keys[self._bucketed : size] = np.fromiter(reversed(self.slot_of), np.int64, fresh)[::-1]
-        if len(self._buckets) < 8 * size:
-            self._buckets, self._bucketed = np.zeros(16 << size.bit_length(), np.intp), 1
+        if len(self._buckets) < 6 * size:
+            self._buckets, self._bucketed = np.zeros(8 << size.bit_length(), np.int32), 1
         slots = np.arange(self._bucketed, size)
         buckets = self._bucket(self._keys[self._bucketed : size])
-        taken = self._buckets[buckets] != NOBODY
-        self._buckets[buckets] = slots
-        self._buckets[buckets[taken | (self._buckets[buckets] != slots)]] = _CROWDED
+        free = self._buckets[buckets] == NOBODY
+        self._buckets[buckets[free][::-1]] = slots[free][::-1]
+        held = self._buckets[buckets]
+        shared = held != slots
+        self._buckets[buckets[shared]] = -np.abs(held[shared])
         self._bucketed = size

@@ -2,12 +2,12 @@
 
 import json
 import os
-from multiprocessing import get_context
-from typing import Any
-from unittest.mock import patch
 from dataclasses import asdict, astuple, dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import fmean
+from typing import Any
+from unittest.mock import patch
 
 import agora
 from agora import Run, Settings
@@ -92,13 +92,18 @@ def measurements() -> dict[str, Any]:
         print("Measuring the market on every corpus", flush=True)
         names, bars = list(agora.catalogue()), trials(USUAL)
         # Each process has a core to itself, so BLAS should not start threads of its own.
-        with patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"), get_context("spawn").Pool(min(os.cpu_count() or 1, 8)) as pool:
+        with (
+            patch.dict(os.environ, OPENBLAS_NUM_THREADS="1"),
+            get_context("spawn").Pool(min(os.cpu_count() or 1, 8)) as pool,
+        ):
             scores = dict(zip(names, map(asdict, pool.map(measure, names, 1)), strict=True))
             bills = dict(zip(bars, pool.map(waterfall_bill, bars, 1), strict=True))
         path.write_text(json.dumps({"scores": scores, "bills": {DEFAULT_CORPUS: bills}}))
 
     code = [each for each in library.rglob("*.py") if each.parent.name not in ("display", "crawl", "pond")]
-    refresh(path, [*code, *library.glob("texts/*"), Path(__file__), Path(__file__).with_name("ppmd.py")], write)
+    refresh(
+        path, [*code, *library.glob("texts/*"), Path(__file__), Path(__file__).with_name("ppmd.py")], write
+    )
     measured: dict[str, Any] = json.loads(path.read_bytes())
     return measured
 

@@ -3,10 +3,9 @@
 import json
 import shutil
 import tempfile
-from dataclasses import asdict
 from html import escape
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from builder import CACHE, ROOT, SITE
 from builder.claims import all_scores, measurements
@@ -17,8 +16,6 @@ from builder.runtime import build_runtime, python_archive
 from builder.sources import node
 from builder.stamps import fingerprint, refresh
 from builder.texts import build_corpora
-from tour.link import DEFAULT_CORPUS
-from tour.steps.reforms import Reforms
 
 APP = ROOT / "app"
 PACKAGED_SITE = APP / "agora_cli/site"  # the copy that `agora serve` serves and the wheel carries

@@ -27,7 +27,9 @@ def chart(
     name: str, description: str, rows: Sequence[Row], *marks: Mark | None, height: int, **options: object
 ) -> Html:
     """A chart with its export buttons. `rows` is what the CSV holds."""
-    rounded = [{key: float(f"{v:.6g}") if isinstance(v, float) else v for key, v in row.items()} for row in rows]
+    rounded = [
+        {key: float(f"{v:.6g}") if isinstance(v, float) else v for key, v in row.items()} for row in rows
+    ]
     spec = {
         "rows": rounded,
         "marks": [each for each in marks if each],

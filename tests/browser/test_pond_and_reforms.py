@@ -65,15 +65,21 @@ def test_the_library_votes_as_it_does_natively(short):
 
     short.page.locator("#exam").scroll_into_view_if_needed()
     short.page.wait_for_selector("#exam agora-chart[aria-label*=xz]")
-    assert figure_for("xz", label(short, "#exam")) == approx(xz_bits(*reading_and_exam(book)) / words, abs=0.02)
+    assert figure_for("xz", label(short, "#exam")) == approx(
+        xz_bits(*reading_and_exam(book)) / words, abs=0.02
+    )
 
 
 def test_a_reform_is_switched_off_and_the_waterfall_follows(short):
     for setting in ("speller", "skips", "match", "endings", "recent"):
         short.page.uncheck(f"#reforms [data-prefix='{setting}:']")
-    on = [each.setting for each in REFORMS if short.page.is_checked(f"#reforms [data-prefix='{each.setting}:']")]
+    on = [
+        each.setting for each in REFORMS if short.page.is_checked(f"#reforms [data-prefix='{each.setting}:']")
+    ]
     *_, last = trial(agora.Run(TEXT).book, with_reforms(on))
-    assert figure_for("reformed", label(short.settle(), "#reforms")) == approx(last.bill.bits_per_word, abs=0.006)
+    assert figure_for("reformed", label(short.settle(), "#reforms")) == approx(
+        last.bill.bits_per_word, abs=0.006
+    )
     assert "speller" not in label(short, "#reforms")
     short.choose("speed", "max").click("#reforms", "Read under these rules")
     assert "speller=off" in short.page.url
@@ -95,7 +101,9 @@ def test_the_other_figures_work_under_reformed_rules(short):
         short.apply(rules="reformed").read_all()
     run = agora.Run(TEXT, rules="reformed")
     order = [point.page + 1 for point in run.finish().curve]
-    assert [int(each.split()[-1]) for each in short.page.locator("#replay-reading option").all_inner_texts()] == order
+    assert [
+        int(each.split()[-1]) for each in short.page.locator("#replay-reading option").all_inner_texts()
+    ] == order
     assert "This page" in short.fill("#replay-word", 200).text("#replay .bets")
     assert short.fill("#odds-phrase", "the white").text("#odds tbody th") == "rabbit"
     assert "said the" in short.fill("#tree-search", "said the").text("#tree .kin")

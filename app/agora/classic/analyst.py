@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Mask, earlier, grown
+from agora.arrays import Floats, Indices, Mask, distinct, earlier, grown
 from agora.classic.equations import belief
 from agora.classic.maker import Maker
 from agora.classic.traders import Traders
@@ -42,17 +42,24 @@ class Analyst:
 
     def _count_ahead(self, last: Indices, words: Indices, c: Floats, n: Floats, u: Floats) -> None:
         """A one-word trader counts whatever follows it, at any price, so its future is known in advance."""
-        present = np.zeros(len(self.analogues), bool)
-        present[last] = True
-        present[NO_WORD] = False
-        tables, places = present[self.analogues[last]].nonzero()
-        analogues = self.analogues[last[tables], places]
         pairs = pair(last, words)
         unseen = self._traders.evidence(self._traders.one_word_traders(last), words)[0] == 0
-        firsts = np.where(unseen & (earlier(pairs) == 0), last, NO_WORD)
-        c[tables, places] += earlier(pairs, pair(analogues, words[tables]), tables)
-        n[tables, places] += earlier(last, analogues, tables)
-        u[tables, places] += earlier(firsts, analogues, tables)
+        first_time = unseen & (earlier(pairs) == 0)
+        # In `order`, each word's trades lie together, from `begins[word]` on.
+        order, turns = np.argsort(last, kind="stable"), np.arange(len(last))
+        begins, first_turn = np.zeros(len(self.analogues), np.intp), np.full(len(self.analogues), len(last))
+        begins[last[order][::-1]], first_turn[last[::-1]] = turns[::-1], turns[::-1]
+        first_turn[NO_WORD] = len(last)
+
+        analogues = self.analogues.take(last, axis=0).ravel()
+        (places,) = (first_turn[analogues].reshape(c.shape) < turns[:, None]).ravel().nonzero()
+        analogues, tables = analogues[places], places // c.shape[1]
+        begin, end = begins[analogues], pair(last[order], order).searchsorted(pair(analogues, tables))
+        firsts = np.append(0, np.cumsum(first_time[order]))
+        n.ravel()[places] += end - begin
+        u.ravel()[places] += firsts[end] - firsts[begin]
+        again = earlier(words)[tables] > 0  # only a word that is repeated can have been counted
+        c.ravel()[places[again]] += earlier(pairs, pair(analogues, words[tables])[again], tables[again])
 
     def make_room(self, words: int) -> None:
         self.has_advisers = grown(self.has_advisers, words)
@@ -62,9 +69,9 @@ class Analyst:
     def turn_page(self, page: Indices) -> None:
         """Update the roles, and find new analogues for the words whose counts have doubled."""
         self.roles.observe(page)
-        counts, words = self._maker.counts, np.unique(page)
+        counts, words = self._maker.counts, distinct(page)
         # Counts only rise, so the commonest words are among the last page's commonest and this page's words.
-        rivals = np.union1d(self.commonest, words)
+        rivals = distinct(np.append(self.commonest, words))
         self.commonest = rivals[np.argsort(-counts[rivals], kind="stable")[: self._settings.analogue_pool]]
         pool = self.commonest[self._traders.one_word_traders(self.commonest) != NOBODY]
         due = words[counts[words] >= 2 * self.renewed_at[words]]

@@ -15,7 +15,8 @@ Number = TypeVar("Number", float, Floats)
 
 def belief(count: Number, trades: Number, distinct: Number, base: Number) -> Number:
     """(1)  β(w) = max(c(w) − ½, 0) / n  +  (u / 2n) · b₀(w)"""
-    return (count - 0.5 * (count > 0.0) + 0.5 * distinct * base) / trades
+    excess = count - 0.5  # x + |x| is 2 · max(x, 0), for a number or an array
+    return (excess + abs(excess) + distinct * base) / (2.0 * trades)
 
 
 def blended(price: Number, belief: Number, stake: float) -> Number:

@@ -34,30 +34,29 @@ def price_tables(
     base = floor.maker.quote(words)
     backing, pot = settings.maker_stake * base, np.full(len(words), settings.maker_stake)
     rounds = [Round("maker", 0, pot[:1].copy(), base)]
-    thin = np.ones(len(words), bool)
+    thin, trust = np.ones(len(words), bool), view(traders.trust)
 
     # Go down all the family lines together. Most tables have a one-word trader, and NOBODY stakes
     # nothing, so the first round is played at every table. Later ones keep only the tables with a trader.
     tables: Indices | slice = slice(None)
-    stakes = np.ones(len(words))
     for depth, older in enumerate(history[: settings.depth], 1):
         if depth == 1:
             active = traders.one_word_traders(older)
-            present = active != NOBODY
+            stakes = trust[active]
         else:
             children = traders.family.find(pair(active, older[tables]))
-            (seated,) = ((children != NOBODY) & (active != NOBODY)).nonzero()
+            (seated,) = np.logical_and(children, active).nonzero()
             tables = seated if isinstance(tables, slice) else tables[seated]
-            active, stakes, present = children[seated], stakes[seated], np.ones(len(seated), bool)
-        if not present.any():
+            active = children[seated]
+            stakes = stakes[seated] * trust[active]
+        if not np.count_nonzero(active):
             break
-        stakes = stakes * view(traders.trust)[active]
         beliefs = belief(*traders.evidence(active, words[tables]), base[tables])
         backing[tables] += stakes * beliefs
         pot[tables] += stakes
         rounds.append(Round("trader", depth, stakes, beliefs))
-        if depth == settings.thin_depth + 1:
-            thin[tables] = ~present
+        if analyst and depth == settings.thin_depth + 1:
+            thin[tables] = active == NOBODY
     prices = backing / pot  # (2)
 
     if analyst and len(tables := (thin & analyst.has_advisers[history[0]]).nonzero()[0]):

@@ -1,7 +1,6 @@
 """The maker, who quotes a base rate for every word, read or not."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,11 +9,11 @@ from agora.arrays import Floats, Indices, earlier, grown
 _LETTERS = dict.fromkeys(range(ord("a"), ord("z") + 1))
 
 
-@dataclass(frozen=True)
 class Speller:
     """a–z and the end of the word split `letter_share` equally; other characters pay by the UTF-8 byte."""
 
-    letter_share: float
+    def __init__(self, letter_share: float) -> None:
+        self._letter, self._other = math.log2(27 / letter_share), -math.log2(1 - letter_share)
 
     def __call__(self, word: str) -> float:
         """−log₂ spell(w).
@@ -22,12 +21,13 @@ class Speller:
         >>> round(Speller(31 / 32)("a"), 2), round(Speller(31 / 32)("é"), 2)
         (9.6, 25.8)
         """
+        if word.isascii() and word.isalpha() and word.islower():
+            return (len(word) + 1) * self._letter
         others = word.translate(_LETTERS)
-        bits = (len(word) - len(others) + 1) * math.log2(27 / self.letter_share)
         return (
-            bits - len(others) * math.log2(1 - self.letter_share) + 8 * len(others.encode())
-            if others
-            else bits
+            (len(word) - len(others) + 1) * self._letter
+            + len(others) * self._other
+            + 8 * len(others.encode())
         )
 
 

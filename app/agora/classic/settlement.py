@@ -9,7 +9,7 @@ from agora.classic.equations import belief, blended, cost, settled
 from agora.classic.ledger import ClassicLedger
 from agora.classic.maker import base_rate
 from agora.records import RECALLED
-from agora.slots import NOBODY, STRIDE
+from agora.slots import STRIDE
 from agora.vocabulary import NO_WORD
 
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def settle(
 
     # Local names are quicker than attributes.
     family, followers = traders.family.slot_of, traders.followers.slot_of
+    child_of, slot_of, last_trader, last_slot = family.get, followers.get, len(family), len(followers)
     trust, trades, distinct, counts = traders.trust, traders.trades, traders.distinct, traders.counts
     eta, min_trust, max_trust = settings.eta, settings.min_trust, settings.max_trust
     maker_stake, thin_depth = settings.maker_stake, settings.thin_depth
@@ -57,24 +58,23 @@ def settle(
 
     with traders.room_for(len(words), len(words) * (settings.depth + 1), settings.birth_trust):
         for word, context, base, opinion, surprise in tables:
-            trader, depth, vacancy = NOBODY, 0, 0
-            backing, pot, stake, parent_belief = maker_stake * base, maker_stake, 1.0, base
+            row = depth = vacancy = 0  # a trader's keys, for children and counts alike, are its row + a word
+            backing, pot = maker_stake * base, maker_stake
+            stake, parent_belief = 1.0, base
             for older in context:
-                key = trader * STRIDE + older
-                trader = family.get(key, NOBODY)
-                if not trader:
+                if not (trader := child_of(key := row + older)):
                     vacancy = older and key  # there is none at the edge of the page
                     break
                 depth += 1
-                key = trader * STRIDE + word
+                row = trader * STRIDE
                 n, u, tau = trades[trader], distinct[trader], trust[trader]
                 trades[trader] = n + 1.0
-                if slot := followers.get(key):
+                if slot := slot_of(key := row + word):
                     c = counts[slot]
                     counts[slot] = c + 1.0
                 else:
                     c = 0.0
-                    followers[key] = len(followers) + 1
+                    followers[key] = last_slot = last_slot + 1
                     distinct[trader] = u + 1.0
                 beta = belief(c, n, u, base)
                 stake *= tau
@@ -93,8 +93,8 @@ def settle(
                 staked = analysis[2]
 
             if born := vacancy and price < surprise:
-                family[vacancy] = trader = len(family) + 1
-                followers[trader * STRIDE + word] = len(followers) + 1
+                family[vacancy] = last_trader = last_trader + 1
+                followers[last_trader * STRIDE + word] = last_slot = last_slot + 1
             prices.append(price)
             if keep:
                 jotted_tables += depth, pot_price, pot, price, born, *analysis

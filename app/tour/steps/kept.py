@@ -61,7 +61,8 @@ class Kept(Figure):
             h("div.controls", self.button("download", "Download this market"), forgetting),
             h(
                 "p.quiet.small",
-                "A saved market contains words and phrases from all that it has read, yours included.",
+                "A saved market contains the words that it has read, yours included: many phrases under the classic "
+                "rules, and the whole text under the reformed ones.",
             ),
         )
 

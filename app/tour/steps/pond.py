@@ -139,7 +139,13 @@ class Dendrogram(Stirred):
             "textAnchor": "end",
             "fontFamily": "ui-monospace, monospace",
         }
-        ending = {"dx": -3, "dy": -7, "textAnchor": "end", "fontWeight": 700, "fontFamily": label["fontFamily"]}
+        ending = {
+            "dx": -3,
+            "dy": -7,
+            "textAnchor": "end",
+            "fontWeight": 700,
+            "fontFamily": label["fontFamily"],
+        }
         return chart(
             "dendrogram",
             "States of the pond, clustered by distance. In order: "

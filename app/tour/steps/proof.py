@@ -82,5 +82,5 @@ class Proof(Figure):
                     h("p.passage", back, " …", dir="auto"),
                 ),
             ),
-            h("p.verdict", verdict),
+            h("p.verdict" + ".proved" * step.round_trip, verdict),
         )

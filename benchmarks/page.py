@@ -1,0 +1,207 @@
+"""The page in Chromium: starting, reading, answering, and what it weighs."""
+
+import gzip
+import shutil
+import statistics
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tests.driving import Reader, chromium, serving
+
+from agora import Settings
+from agora.pages import Book
+from agora_cli.serve import Files
+from benchmarks.peers.bare_page import plain_python, write_bare_page
+from benchmarks.report import Report, Table, verdict
+from benchmarks.speed import javascript_seconds
+from benchmarks.texts import CORPUS, LONG, SHORT, text_file, words_of
+from builder import SITE
+from builder.site import files
+from builder.texts import catalogue, cut
+
+COLUMNS = ["What", "Target", "Measured", "Verdict"]
+READ = "[data-testid=read]"
+PHRASE = "and the man said to her that it was not so"
+TYPED = [PHRASE[:length] for length in range(1, len(PHRASE) + 1) if PHRASE[length - 1] != " "]
+COMMON = "the and of to he she it was in that his with not for you but had as my all".split()  # noqa: SIM905
+# What a reader does: a control, and what is typed into it (None is a click).
+ASKS: dict[str, tuple[str, list[Any]]] = {
+    "replay": ("#replay [data-do='replay.step'][data-value='-1']", [None] * 30),
+    "tree": ("#tree-search", COMMON),
+    "odds": ("#odds-phrase", TYPED),
+    "similar words": ("#similar-word", COMMON),
+    "writing": ("#write-prompt", COMMON),
+    "pond ripples": ("#ripples-text", TYPED),
+    "pond library": ("#library-phrase", TYPED),
+    "pond blend": ("#library-w", [step / 25 for step in range(20)]),
+}
+# Lets the benchmark see each interpreter's memory. It is added to a copy of the site.
+EXPOSE = "\nimport js, pyodide_js\njs.pyodide = pyodide_js\n"
+
+
+@contextmanager
+def visit(browser: Any, address: str, link: str = "") -> Iterator[Any]:
+    """A first visit, with the stopwatch running from the start."""
+    with browser.new_context(reduced_motion="reduce") as context:
+        context.add_init_script(path=Path(__file__).with_name("stopwatch.js"))
+        reader = Reader(context, address)
+        reader.page.set_default_timeout(600_000)
+        reader.page.goto(address + link)
+        reader.ready_after = reader.page.evaluate("stopwatch.ready")
+        yield reader
+
+
+def run_seconds(reader: Any) -> float:
+    """Press Read on an empty market, at full speed, with the exam chart in sight."""
+    reader.settle().choose("speed", "max").press("reset").page.locator("#exam").scroll_into_view_if_needed()
+    seconds = reader.settle().page.evaluate("(read) => stopwatch.pressUntil(read, 'done')", READ)
+    reader.settle()
+    return float(seconds)
+
+
+def row(what: str, limit: float, value: float, unit: str, note: str = "") -> list[str]:
+    return [what, f"{limit:g}{unit}", f"{value:.3g}{unit}{note}", verdict(value <= limit)]
+
+
+def measure() -> Report:
+    with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
+        site = Path(shutil.copytree(SITE, Path(scratch, "site")))
+        (worker,), page = site.glob("app-*/worker.py"), site / "index.html"
+        worker.write_text(worker.read_text() + EXPOSE)
+        page.write_text(page.read_text("utf-8").replace("\nawait start()", EXPOSE + "await start()"), "utf-8")
+        with serving(site) as address, serving(write_bare_page(site, Path(scratch, "bare"))) as bare:
+            tables = [starting(browser, address, bare), reading(browser, address, bare), answering(browser, address)]
+    return Report(tables)
+
+
+def starting(browser: Any, address: str, bare: str) -> Table:
+    ours, theirs, paints = [], [], []
+    for _ in range(5):
+        with visit(browser, bare) as reader:
+            theirs.append(reader.ready_after)
+        with visit(browser, address) as reader:
+            ours.append(reader.ready_after)
+            paints.append(reader.page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime"))
+    ready, least = statistics.median(ours), statistics.median(theirs)
+    served: list[tuple[str, int]] = []
+
+    class Counting(Files):
+        def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+            served.append((self.path, int(code)))
+
+    with serving(SITE, Counting) as counted, visit(browser, counted) as reader:
+        reader.page.wait_for_function("navigator.serviceWorker.controller")
+        served.clear()
+        reader.open()
+    again = sum(code == 200 for _, code in served)
+    return Table(
+        "Starting",
+        f"Chromium {browser.version}, from a local server with an empty cache; medians of five. The bare page "
+        "starts PyScript and a worker with NumPy from the same precompiled files, and does nothing else.",
+        COLUMNS,
+        [
+            row("Prose is painted", 0.5, statistics.median(paints) / 1000, " s"),
+            row("Ready, against a bare page", 1.2, ready / least, "×", f" ({ready:.2f} s against {least:.2f} s)"),
+            row("The whole site, gzipped", 13, sum(len(gzip.compress(f.read_bytes())) for f in files(SITE)) / 1e6, " MB"),
+            row("Files downloaded on a second visit", 0, again, ""),
+        ],
+    )
+
+
+def reading(browser: Any, address: str, bare: str) -> Table:
+    javascript = javascript_seconds(CORPUS, 7)
+    with visit(browser, bare) as reader:
+        code = plain_python(Book.cut(words_of(CORPUS), Settings()))
+        plain = statistics.median(reader.page.evaluate("async (code) => (await worker).sync.run(code)", code) for _ in range(3))
+
+    with visit(browser, address) as reader:
+
+        def megabytes() -> float:
+            heaps = (each.evaluate("pyodide._module.HEAP8.length") for each in (reader.page, *reader.page.workers))
+            session = reader.page.context.new_cdp_session(reader.page)
+            session.send("HeapProfiler.collectGarbage")
+            return float(sum(heaps) + session.send("Runtime.getHeapUsage")["usedSize"]) / 1e6
+
+        reader.settle().page.evaluate("stopwatch.longTasks.length = 0")
+        runs, memory = zip(*((run_seconds(reader), megabytes()) for _ in range(22)), strict=True)
+        longest = max(reader.page.evaluate("stopwatch.longTasks"), default=0)
+        pauses = [pause_seconds(reader, 150 + 50 * turn) for turn in range(20)]
+        classic = statistics.median(runs)
+        alone = statistics.median(run_seconds(reader.apply(analyst="off")) for _ in range(5))
+        reformed = statistics.median(run_seconds(reader.apply(analyst="on", rules="reformed")) for _ in range(3))
+        reformed_pauses = [pause_seconds(reader, 300 + 200 * turn) for turn in range(10)]
+        reader.apply(rules="classic").open_file("moby-dick.txt", cut(catalogue()["moby-dick"], 10**9).encode())
+        reader.page.evaluate("stopwatch.longTasks.length = 0")
+        whale, whale_task = run_seconds(reader), max(reader.page.evaluate("stopwatch.longTasks"), default=0)
+        whale_words = reader.words_read
+
+    def against(what: str, limit: float, seconds: float, peer: float) -> list[str]:
+        return row(what, limit, seconds / peer, "×", f" ({seconds:.2f} s against {peer:.2f} s)")
+
+    grown = f" ({memory[1]:.1f} MB after the second, {memory[-1]:.1f} MB after the last)"
+    return Table(
+        "Reading",
+        f"A whole `{CORPUS}` run at full speed, from the click on Read until done, with the exam chart in "
+        "sight and being redrawn. Plain Python is the tests' oracle with no analyst, in the same browser; the "
+        "JavaScript peer runs in Node. Browsers report only tasks of over 50 ms, so 0 means that there was none. "
+        "Memory is both interpreters' heaps and the page's own.",
+        COLUMNS,
+        [
+            against("With the analyst, against plain Python", 0.5, classic, plain),
+            against("With the analyst, against JavaScript", 4, classic, javascript),
+            against("Without the analyst, against JavaScript", 2, alone, javascript),
+            row("Under the reformed rules", 12, reformed, " s"),
+            row("Pause, the slowest of 20", 100, 1000 * max(pauses), " ms"),
+            row("Pause under the reformed rules, the slowest of 10", 100, 1000 * max(reformed_pauses), " ms"),
+            row("Longest main-thread task, over 22 runs", 100, longest, " ms"),
+            row("Memory after twenty more runs with resets", 1.01, memory[-1] / memory[1], "×", grown),
+            row("Longest task on all of Moby-Dick", 100, whale_task, " ms", f" ({whale_words:,} words in {whale:.1f} s)"),
+        ],
+    )
+
+
+def pause_seconds(reader: Any, after: int) -> float:
+    reader.press("reset").control("read").click()
+    reader.page.wait_for_timeout(after)
+    return float(reader.page.evaluate("(read) => stopwatch.pressUntil(read, 'paused')", READ))
+
+
+def answering(browser: Any, address: str) -> Table:
+    columns = {}
+    for size, rules in (SHORT, "classic"), (CORPUS, "classic"), (CORPUS, "reformed"), (LONG, "classic"):
+        with visit(browser, address, f"?rules={rules}") as reader:
+            if size != CORPUS:
+                reader.settle().open_file("book.txt", text_file(size).read_bytes())
+            page = reader.page
+            times = {"whole run": run_seconds(reader)}
+            times["pond filed, tuned and scored"] = page.evaluate(
+                "stopwatch.pressUntilShown('#library [data-do=\"library.fill\"]', '#library-w')"
+            )
+            reader.settle()
+            for name, (control, values) in ASKS.items():
+                page.locator(control).scroll_into_view_if_needed()
+                waits = [reader.settle().page.evaluate("(ask) => stopwatch.answer(...ask)", [control, v]) for v in values]
+                times[name] = statistics.quantiles(waits, n=20, method="inclusive")[-1]
+            if size != LONG:
+                times["proof"] = page.evaluate("stopwatch.pressUntilShown('#proof button', '#proof .proved')")
+        columns[f"{size}, {rules}"] = times
+    usual = columns[f"{CORPUS}, classic"]
+    limits = dict.fromkeys(ASKS, 0.05) | {"pond filed, tuned and scored": 8}
+
+    def shown(seconds: float | None) -> str:
+        return "–" if seconds is None else f"{seconds:.2f} s" if seconds >= 0.5 else f"{1000 * seconds:.0f} ms"
+
+    return Table(
+        "Answering",
+        "Clicks and keystrokes are at the 95th percentile, from the event until the figure is drawn and laid "
+        f"out. The verdict is for `{CORPUS}` under the classic rules.",
+        ["What", *columns, "Target", "Verdict"],
+        [
+            [name.capitalize(), *(shown(times.get(name)) for times in columns.values()), shown(limit := limits.get(name))]
+            + [verdict(usual[name] <= limit) if limit else "–"]
+            for name in usual
+        ],
+    )

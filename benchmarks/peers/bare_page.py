@@ -1,0 +1,48 @@
+"""The least that a PyScript page with NumPy in a worker can be, on the same runtime files as the essay."""
+
+import json
+import shutil
+from pathlib import Path
+
+from agora.pages import Book
+from builder import ROOT
+
+PAGE = """<!doctype html>
+<link rel="icon" href="data:,">
+<script type="module">
+  import {{ PyWorker, whenDefined }} from "./{runtime}/core.js";
+  const address = (path) => new URL(path, location.href).href;
+  const config = {{ files: {{ [address("{runtime}/packages.zip")]: "./*" }}, sync_main_only: true }};
+  const version = address("{runtime}/pyodide.mjs");
+  globalThis.worker = whenDefined("py").then(() => PyWorker("bare.py", {{ version, config }}));
+</script>
+<body data-state="loading">
+<script type="py" config='{{"interpreter": "{runtime}/pyodide.mjs"}}'>
+import js
+await (await js.worker).sync.run("0")
+js.document.body.dataset.state = "ready"
+</script>
+"""
+WORKER = """import numpy
+def run(code):
+    exec(code, scope := {})
+    return scope.get("result", 0)
+__export__ = ["run"]
+"""
+
+
+def write_bare_page(site: Path, folder: Path) -> Path:
+    (runtime,) = site.glob("runtime-*")
+    shutil.copytree(runtime, folder / runtime.name)
+    (folder / "index.html").write_text(PAGE.format(runtime=runtime.name))
+    (folder / "bare.py").write_text(WORKER)
+    return folder
+
+
+def plain_python(book: Book) -> str:
+    """Code for that page's worker, which times the plain Python market on a whole run."""
+    unread = {number: page for number, page in enumerate(book.pages) if number not in book.sealed}
+    return (ROOT / "tests/oracle.py").read_text("utf-8").replace("@dataclass", "__name__ = 'builtins'\n@dataclass") + (
+        f"\nimport time\nunread, exam = {unread!r}, {json.dumps(book.exam)}\nstarted = time.perf_counter()\n"
+        "plain_run(PlainMarket(), unread, exam)\nresult = time.perf_counter() - started\n"
+    )

@@ -1,0 +1,111 @@
+"""The classic market's speed in the library and on the command line, beside its peers."""
+
+import json
+import statistics
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from nltk.lm import WittenBellInterpolated
+from nltk.util import everygrams
+from tests.oracle import PlainMarket, plain_run
+
+from agora import Market, Run, Settings
+from agora.opponents import reading_and_exam
+from agora.pages import Book, Page
+from benchmarks.report import Report, Table, job, median_seconds, verdict
+from benchmarks.texts import CORPUS, LONG, SIZES, text_file, words_of
+from builder.ppmd import ppmd_bits
+from builder.sources import node_tool
+
+AGORA = Path(sys.executable).with_name("agora")
+ORDER = 6  # five words of context and the word itself, as in the market
+
+
+def javascript_seconds(size: str, repeats: int) -> float:
+    peer = Path(__file__).parent / "peers/plain_market.mjs"
+    runs = (json.loads(job(node_tool("node"), peer, text_file(size)).output) for _ in range(repeats))
+    return float(statistics.median(run["seconds"] for run in runs))
+
+
+def measure() -> Report:
+    return Report([whole_runs(), rates()])
+
+
+def whole_runs() -> Table:
+    rows, ratios = [], {}
+    for size in SIZES:
+        words, repeats = words_of(size), 1 if size == LONG else 7
+        book = Book.cut(words, Settings())
+        unread = {number: page for number, page in enumerate(book.pages) if number not in book.sealed}
+        javascript = javascript_seconds(size, repeats)
+        bare = median_seconds(lambda: Run(words, analyst=False).finish(), repeats)  # noqa: B023
+        full = median_seconds(lambda: Run(words).finish(), repeats)  # noqa: B023
+        plain = "–"
+        if size != LONG:
+            plain = f"{median_seconds(lambda: plain_run(PlainMarket(), unread, book.exam), 3):.3f}"  # noqa: B023
+        command = job(AGORA, "read", text_file(size), "--json")
+        ratios[size] = bare / javascript
+        times = bare, full, command.seconds
+        rows.append([f"{size} ({len(words):,})", f"{javascript:.3f}", plain, *(f"{each:.3f}" for each in times)])
+        rows[-1] += [f"{command.peak_megabytes:.0f}", f"{ratios[size]:.2f}×"]
+    return Table(
+        "A whole run, in seconds",
+        "Taste the unread pages, read one, sit the exam, and repeat, from words in memory. Medians of seven "
+        "(of one, for the long text). The JavaScript peer has no analyst and no guard; plain Python is the "
+        "tests' oracle without its analyst. On the long text Agora bounds its tasting and its running exam "
+        "and the peer does not, so that ratio flatters Agora. The command's time includes starting Python. "
+        f"The target on `{CORPUS}` is no slower than JavaScript without the analyst: {verdict(ratios[CORPUS] <= 1)}.",
+        ["Text (words)", "JavaScript", "Plain Python", "No analyst", "With analyst", "`agora read`", "Its peak MB", "No analyst ÷ JavaScript"],
+        rows,
+    )
+
+
+def _nltk(pages: Sequence[Page]) -> WittenBellInterpolated:
+    model = WittenBellInterpolated(ORDER)
+    model.fit((everygrams(page, max_len=ORDER) for page in pages), (word for page in pages for word in page))
+    return model
+
+
+def _learned(pages: Sequence[Page], *, analyst: bool) -> Market:
+    market = Market(analyst=analyst)
+    for page in pages:
+        market.read(page)
+    return market
+
+
+def _rates(size: str) -> tuple[list[list[str]], float, float]:
+    book, repeats = Book.cut(words_of(size), Settings()), 1 if size == LONG else 5
+    pages = [page for number, page in enumerate(book.pages) if number not in book.sealed]
+    exam = book.exam[:20]
+    read, priced = sum(map(len, pages)), sum(map(len, exam))
+    model = _nltk(pages)
+
+    def score() -> list[float]:
+        return [model.score(word, page[max(at - ORDER + 1, 0) : at]) for page in exam for at, word in enumerate(page)]
+
+    peer = read / median_seconds(lambda: _nltk(pages), min(repeats, 3)), priced / median_seconds(score, min(repeats, 3))
+    rows, ratios = [[size, "`nltk.lm`", f"{peer[0]:,.0f}", f"{peer[1]:,.0f}"]], []
+    ppmd = read / median_seconds(lambda: ppmd_bits(*reading_and_exam(book)), 1)
+    rows.append([size, "PPMd, trying every order", f"{ppmd:,.0f}", "–"])
+    for analyst in (False, True):
+        market = _learned(pages, analyst=analyst)
+        learning = read / median_seconds(lambda: _learned(pages, analyst=analyst), repeats)  # noqa: B023
+        pricing = priced / median_seconds(lambda: market.price_pages(exam), 9)  # noqa: B023
+        ratios.append((learning / peer[0], pricing / peer[1]))
+        cells = (f"{rate:,.0f} ({ratio:.1f}×)" for rate, ratio in zip((learning, pricing), ratios[-1], strict=True))
+        rows.append([size, "Agora" if analyst else "Agora, no analyst", *cells])
+    return rows, *ratios[0]
+
+
+def rates() -> Table:
+    measured = {size: _rates(size) for size in SIZES}
+    _, learning, pricing = measured[CORPUS]
+    return Table(
+        "Learning and pricing, in words a second",
+        f"`nltk.lm` is Witten-Bell at order {ORDER}, on the same pages; ratios are to it. Pricing starts from "
+        f"words that the market has not been shown before. The targets on `{CORPUS}`, without the analyst, "
+        f"are 10× for learning ({verdict(learning >= 10)}) and 20× for pricing ({verdict(pricing >= 20)}).",
+        ["Text", "Learner", "Learning", "Pricing"],
+        [row for rows, _, _ in measured.values() for row in rows],
+    )

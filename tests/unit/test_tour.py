@@ -1,0 +1,96 @@
+"""The tour without a browser: links, stored places, and whatever order the reader does things in."""
+
+import asyncio
+import json
+import random
+import re
+from html import unescape
+from pathlib import Path
+
+import pytest
+from pytest import approx
+
+import agora
+from agora.exam import deflate_bits
+from tour.link import Link, parse
+from tour.tour import Tour
+
+STORED = Path(__file__).parents[1] / "data/browser-v1.json"
+BOOK = agora.corpus("alice")[:12_000]
+
+
+class Visit:
+    """Plays the browser's part, with a dict for storage."""
+
+    def __init__(self, query="", place=None, stored=None):
+        self.tour, self.stored, self.figures = Tour({"scores": {}, "bills": {}}, self.deflate), dict(stored or {}), {}
+        self.notices = []
+        self.send({"open": {"query": query, "place": place, "stored": list(self.stored.values())}})
+
+    async def deflate(self, data):
+        return deflate_bits(data)
+
+    def send(self, request, turns=10**6):
+        for _ in range(turns):
+            self.reply = json.loads(json.dumps(asyncio.run(self.tour.respond(json.loads(json.dumps(request))))))
+            self.stored = {key: value for key, value in (self.stored | self.reply["store"]).items() if value}
+            self.figures |= self.reply["figures"]
+            self.notices += self.reply["notices"]
+            request = {}
+            if self.reply["wait"] is None:
+                break
+        return self
+
+    def do(self, action, value=""):
+        return self.send({"do": action, "value": value})
+
+    def reloaded(self):
+        return Visit(self.reply["query"], self.reply["place"], self.stored)
+
+    @property
+    def session(self):
+        return self.tour.stage.session
+
+
+@pytest.mark.parametrize("link", [Link(), Link("hugo", agora.Settings(rules="reformed", speller=False, eta=0.25), 5)])
+def test_a_link_gives_back_its_run(link):
+    assert parse(link.query() + "&utm_source=x" * bool(link.query())) == (link, [])
+
+
+@pytest.mark.parametrize("query", ["corpus=../x", "theta=nan", "noise=-1", "noise=99", "page_words=20", "sleep_every=1", "%"])
+def test_a_mangled_link_gives_defaults(query):
+    link, mangled = parse(query)
+    assert (link, len(mangled)) == (Link(), 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_button_may_be_pressed_at_any_time_and_a_reload_comes_back_to_the_same_market(seed):
+    chance, visit = random.Random(seed), Visit().do("own.book", BOOK).do("controls.speed", "max")
+    if seed % 2:
+        visit.do("settings.apply", {"rules": "reformed", "sleep_every": "700"})
+    usual = [("controls.word", ""), ("controls.page", ""), ("sleep.now", ""), ("own.add", "Oh dear, a <b>cat</b>!")]
+    for _ in range(25):
+        offered = re.findall(r'<button[^>]* data-do="([^"]+)" data-value="([^"]*)"', "".join(visit.figures.values()))
+        offered = [each for each in offered if not re.match("controls.corpus|kept.forget|reforms|.*fill", each[0])]
+        action, value = chance.choice(chance.choice([usual, offered]))
+        visit.send({"do": action, "value": unescape(value)}, turns=chance.choice([1, 2, 30]))
+    again = visit.send({}).reloaded()
+    assert again.notices == []
+    assert again.reply["place"] == visit.reply["place"]
+    assert again.session.run.curve == visit.session.run.curve
+    assert again.session.run.exam.sit() == visit.session.run.exam.sit()
+
+
+def test_what_version_1_stored_opens_whole():
+    stored = json.loads(STORED.read_bytes())
+    visit = Visit(stored["query"], stored["place"], stored["keepsakes"])
+    assert visit.notices == []
+    assert visit.reply["place"] == stored["place"]
+    assert visit.session.exam_bits == approx(stored["exam_bits"])
+    assert visit.figures["kept"].count("<li>") == 3
+
+
+def test_data_from_a_newer_release_is_left_alone():
+    visit = Visit("", {"version": 99}, {"page-1": {"version": 99, "key": "page-1"}})
+    assert "newer release" in visit.notices[0]
+    assert (visit.reply["state"], list(visit.stored)) == ("ready", ["page-1"])
