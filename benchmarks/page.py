@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tests.driving import Reader, chromium, serving
-
 from agora import Settings
 from agora.pages import Book
 from agora_cli.serve import Files
@@ -21,6 +19,7 @@ from benchmarks.texts import CORPUS, LONG, SHORT, text_file, words_of
 from builder import SITE
 from builder.site import files
 from builder.texts import catalogue, cut
+from tests.driving import Reader, chromium, serving
 
 COLUMNS = ["What", "Target", "Measured", "Verdict"]
 READ = "[data-testid=read]"
@@ -73,7 +72,11 @@ def measure() -> Report:
         worker.write_text(worker.read_text() + EXPOSE)
         page.write_text(page.read_text("utf-8").replace("\nawait start()", EXPOSE + "await start()"), "utf-8")
         with serving(site) as address, serving(write_bare_page(site, Path(scratch, "bare"))) as bare:
-            tables = [starting(browser, address, bare), reading(browser, address, bare), answering(browser, address)]
+            tables = [
+                starting(browser, address, bare),
+                reading(browser, address, bare),
+                answering(browser, address),
+            ]
     return Report(tables)
 
 
@@ -84,7 +87,9 @@ def starting(browser: Any, address: str, bare: str) -> Table:
             theirs.append(reader.ready_after)
         with visit(browser, address) as reader:
             ours.append(reader.ready_after)
-            paints.append(reader.page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime"))
+            paints.append(
+                reader.page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
+            )
     ready, least = statistics.median(ours), statistics.median(theirs)
     served: list[tuple[str, int]] = []
 
@@ -104,8 +109,19 @@ def starting(browser: Any, address: str, bare: str) -> Table:
         COLUMNS,
         [
             row("Prose is painted", 0.5, statistics.median(paints) / 1000, " s"),
-            row("Ready, against a bare page", 1.2, ready / least, "×", f" ({ready:.2f} s against {least:.2f} s)"),
-            row("The whole site, gzipped", 13, sum(len(gzip.compress(f.read_bytes())) for f in files(SITE)) / 1e6, " MB"),
+            row(
+                "Ready, against a bare page",
+                1.2,
+                ready / least,
+                "×",
+                f" ({ready:.2f} s against {least:.2f} s)",
+            ),
+            row(
+                "The whole site, gzipped",
+                13,
+                sum(len(gzip.compress(f.read_bytes())) for f in files(SITE)) / 1e6,
+                " MB",
+            ),
             row("Files downloaded on a second visit", 0, again, ""),
         ],
     )
@@ -115,12 +131,16 @@ def reading(browser: Any, address: str, bare: str) -> Table:
     javascript = javascript_seconds(CORPUS, 7)
     with visit(browser, bare) as reader:
         code = plain_python(Book.cut(words_of(CORPUS), Settings()))
-        plain = statistics.median(reader.page.evaluate("async (code) => (await worker).sync.run(code)", code) for _ in range(3))
+        plain = statistics.median(
+            reader.page.evaluate("async (code) => (await worker).sync.run(code)", code) for _ in range(3)
+        )
 
     with visit(browser, address) as reader:
 
         def megabytes() -> float:
-            heaps = (each.evaluate("pyodide._module.HEAP8.length") for each in (reader.page, *reader.page.workers))
+            heaps = (
+                each.evaluate("pyodide._module.HEAP8.length") for each in (reader.page, *reader.page.workers)
+            )
             session = reader.page.context.new_cdp_session(reader.page)
             session.send("HeapProfiler.collectGarbage")
             return float(sum(heaps) + session.send("Runtime.getHeapUsage")["usedSize"]) / 1e6
@@ -131,9 +151,13 @@ def reading(browser: Any, address: str, bare: str) -> Table:
         pauses = [pause_seconds(reader, 150 + 50 * turn) for turn in range(20)]
         classic = statistics.median(runs)
         alone = statistics.median(run_seconds(reader.apply(analyst="off")) for _ in range(5))
-        reformed = statistics.median(run_seconds(reader.apply(analyst="on", rules="reformed")) for _ in range(3))
+        reformed = statistics.median(
+            run_seconds(reader.apply(analyst="on", rules="reformed")) for _ in range(3)
+        )
         reformed_pauses = [pause_seconds(reader, 300 + 200 * turn) for turn in range(10)]
-        reader.apply(rules="classic").open_file("moby-dick.txt", cut(catalogue()["moby-dick"], 10**9).encode())
+        reader.apply(rules="classic").open_file(
+            "moby-dick.txt", cut(catalogue()["moby-dick"], 10**9).encode()
+        )
         reader.page.evaluate("stopwatch.longTasks.length = 0")
         whale, whale_task = run_seconds(reader), max(reader.page.evaluate("stopwatch.longTasks"), default=0)
         whale_words = reader.words_read
@@ -158,7 +182,13 @@ def reading(browser: Any, address: str, bare: str) -> Table:
             row("Pause under the reformed rules, the slowest of 10", 100, 1000 * max(reformed_pauses), " ms"),
             row("Longest main-thread task, over 22 runs", 100, longest, " ms"),
             row("Memory after twenty more runs with resets", 1.01, memory[-1] / memory[1], "×", grown),
-            row("Longest task on all of Moby-Dick", 100, whale_task, " ms", f" ({whale_words:,} words in {whale:.1f} s)"),
+            row(
+                "Longest task on all of Moby-Dick",
+                100,
+                whale_task,
+                " ms",
+                f" ({whale_words:,} words in {whale:.1f} s)",
+            ),
         ],
     )
 
@@ -183,7 +213,10 @@ def answering(browser: Any, address: str) -> Table:
             reader.settle()
             for name, (control, values) in ASKS.items():
                 page.locator(control).scroll_into_view_if_needed()
-                waits = [reader.settle().page.evaluate("(ask) => stopwatch.answer(...ask)", [control, v]) for v in values]
+                waits = [
+                    reader.settle().page.evaluate("(ask) => stopwatch.answer(...ask)", [control, v])
+                    for v in values
+                ]
                 times[name] = statistics.quantiles(waits, n=20, method="inclusive")[-1]
             if size != LONG:
                 times["proof"] = page.evaluate("stopwatch.pressUntilShown('#proof button', '#proof .proved')")
@@ -192,16 +225,24 @@ def answering(browser: Any, address: str) -> Table:
     limits = dict.fromkeys(ASKS, 0.05) | {"pond filed, tuned and scored": 8}
 
     def shown(seconds: float | None) -> str:
-        return "–" if seconds is None else f"{seconds:.2f} s" if seconds >= 0.5 else f"{1000 * seconds:.0f} ms"
+        return (
+            "–" if seconds is None else f"{seconds:.2f} s" if seconds >= 0.5 else f"{1000 * seconds:.0f} ms"
+        )
+
+    def line(name: str) -> list[str]:
+        limit = limits.get(name)
+        judged = verdict(usual[name] <= limit) if limit else "–"
+        return [
+            name.capitalize(),
+            *(shown(times.get(name)) for times in columns.values()),
+            shown(limit),
+            judged,
+        ]
 
     return Table(
         "Answering",
         "Clicks and keystrokes are at the 95th percentile, from the event until the figure is drawn and laid "
         f"out. The verdict is for `{CORPUS}` under the classic rules.",
         ["What", *columns, "Target", "Verdict"],
-        [
-            [name.capitalize(), *(shown(times.get(name)) for times in columns.values()), shown(limit := limits.get(name))]
-            + [verdict(usual[name] <= limit) if limit else "–"]
-            for name in usual
-        ],
+        list(map(line, usual)),
     )

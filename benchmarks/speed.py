@@ -8,7 +8,6 @@ from pathlib import Path
 
 from nltk.lm import WittenBellInterpolated
 from nltk.util import everygrams
-from tests.oracle import PlainMarket, plain_run
 
 from agora import Market, Run, Settings
 from agora.opponents import reading_and_exam
@@ -17,6 +16,7 @@ from benchmarks.report import Report, Table, job, median_seconds, verdict
 from benchmarks.texts import CORPUS, LONG, SIZES, text_file, words_of
 from builder.ppmd import ppmd_bits
 from builder.sources import node_tool
+from tests.oracle import PlainMarket, plain_run
 
 AGORA = Path(sys.executable).with_name("agora")
 ORDER = 6  # five words of context and the word itself, as in the market
@@ -47,7 +47,9 @@ def whole_runs() -> Table:
         command = job(AGORA, "read", text_file(size), "--json")
         ratios[size] = bare / javascript
         times = bare, full, command.seconds
-        rows.append([f"{size} ({len(words):,})", f"{javascript:.3f}", plain, *(f"{each:.3f}" for each in times)])
+        rows.append(
+            [f"{size} ({len(words):,})", f"{javascript:.3f}", plain, *(f"{each:.3f}" for each in times)]
+        )
         rows[-1] += [f"{command.peak_megabytes:.0f}", f"{ratios[size]:.2f}×"]
     return Table(
         "A whole run, in seconds",
@@ -56,7 +58,16 @@ def whole_runs() -> Table:
         "tests' oracle without its analyst. On the long text Agora bounds its tasting and its running exam "
         "and the peer does not, so that ratio flatters Agora. The command's time includes starting Python. "
         f"The target on `{CORPUS}` is no slower than JavaScript without the analyst: {verdict(ratios[CORPUS] <= 1)}.",
-        ["Text (words)", "JavaScript", "Plain Python", "No analyst", "With analyst", "`agora read`", "Its peak MB", "No analyst ÷ JavaScript"],
+        [
+            "Text (words)",
+            "JavaScript",
+            "Plain Python",
+            "No analyst",
+            "With analyst",
+            "`agora read`",
+            "Its peak MB",
+            "No analyst ÷ JavaScript",
+        ],
         rows,
     )
 
@@ -82,9 +93,16 @@ def _rates(size: str) -> tuple[list[list[str]], float, float]:
     model = _nltk(pages)
 
     def score() -> list[float]:
-        return [model.score(word, page[max(at - ORDER + 1, 0) : at]) for page in exam for at, word in enumerate(page)]
+        return [
+            model.score(word, page[max(at - ORDER + 1, 0) : at])
+            for page in exam
+            for at, word in enumerate(page)
+        ]
 
-    peer = read / median_seconds(lambda: _nltk(pages), min(repeats, 3)), priced / median_seconds(score, min(repeats, 3))
+    peer = (
+        read / median_seconds(lambda: _nltk(pages), min(repeats, 3)),
+        priced / median_seconds(score, min(repeats, 3)),
+    )
     rows, ratios = [[size, "`nltk.lm`", f"{peer[0]:,.0f}", f"{peer[1]:,.0f}"]], []
     ppmd = read / median_seconds(lambda: ppmd_bits(*reading_and_exam(book)), 1)
     rows.append([size, "PPMd, trying every order", f"{ppmd:,.0f}", "–"])
@@ -93,7 +111,9 @@ def _rates(size: str) -> tuple[list[list[str]], float, float]:
         learning = read / median_seconds(lambda: _learned(pages, analyst=analyst), repeats)  # noqa: B023
         pricing = priced / median_seconds(lambda: market.price_pages(exam), 9)  # noqa: B023
         ratios.append((learning / peer[0], pricing / peer[1]))
-        cells = (f"{rate:,.0f} ({ratio:.1f}×)" for rate, ratio in zip((learning, pricing), ratios[-1], strict=True))
+        cells = (
+            f"{rate:,.0f} ({ratio:.1f}×)" for rate, ratio in zip((learning, pricing), ratios[-1], strict=True)
+        )
         rows.append([size, "Agora" if analyst else "Agora, no analyst", *cells])
     return rows, *ratios[0]
 

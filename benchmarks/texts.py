@@ -16,7 +16,9 @@ START = 3_000_000  # characters into the joined text, past the books that are al
 def text_file(size: str) -> Path:
     text = agora.corpus(CORPUS)
     if size != CORPUS:
-        text = agora.join(agora.words(joined().read_text("utf-8")[START : 3 * START])[: 6000 if size == SHORT else 600_000])
+        text = agora.join(
+            agora.words(joined().read_text("utf-8")[START : 3 * START])[: 6000 if size == SHORT else 600_000]
+        )
     path = CACHE / f"timing-{size.replace(' ', '-')}.txt"
     path.write_text(text, "utf-8")
     return path

@@ -5,9 +5,9 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from tests.oracle import PlainMarket, identity
 
 from agora.pages import Page
+from tests.oracle import PlainMarket, identity
 
 
 class ExactAnalyst:
@@ -29,7 +29,10 @@ class ExactAnalyst:
             self.identities[word] = identity(page[at])
         for k in range(1, min(at, 2) + 1):
             before = self.rows[page[at - k]]
-            for row, gain in (word, np.roll(self.identities[before], -k)), (before, np.roll(self.identities[word], k)):
+            for row, gain in (
+                (word, np.roll(self.identities[before], -k)),
+                (before, np.roll(self.identities[word], k)),
+            ):
                 self.roles[row] += gain
                 self.total += gain
                 self.squares[row] = self.roles[row] @ self.roles[row].astype(float)

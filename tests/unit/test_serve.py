@@ -10,7 +10,9 @@ def test_it_serves_the_built_site_on_loopback():
     command = [sys.executable, "-m", "agora_cli", "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            address = next(word for word in server.stdout.readline().split() if word.startswith("http://127.0.0.1:"))
+            address = next(
+                word for word in server.stdout.readline().split() if word.startswith("http://127.0.0.1:")
+            )
             assert b"<h1>Agora</h1>" in build_opener(ProxyHandler({})).open(address).read()
         finally:
             server.terminate()

@@ -23,7 +23,11 @@ class Visit:
     """Plays the browser's part, with a dict for storage."""
 
     def __init__(self, query="", place=None, stored=None):
-        self.tour, self.stored, self.figures = Tour({"scores": {}, "bills": {}}, self.deflate), dict(stored or {}), {}
+        self.tour, self.stored, self.figures = (
+            Tour({"scores": {}, "bills": {}}, self.deflate),
+            dict(stored or {}),
+            {},
+        )
         self.notices = []
         self.send({"open": {"query": query, "place": place, "stored": list(self.stored.values())}})
 
@@ -32,7 +36,9 @@ class Visit:
 
     def send(self, request, turns=10**6):
         for _ in range(turns):
-            self.reply = json.loads(json.dumps(asyncio.run(self.tour.respond(json.loads(json.dumps(request))))))
+            self.reply = json.loads(
+                json.dumps(asyncio.run(self.tour.respond(json.loads(json.dumps(request)))))
+            )
             self.stored = {key: value for key, value in (self.stored | self.reply["store"]).items() if value}
             self.figures |= self.reply["figures"]
             self.notices += self.reply["notices"]
@@ -52,12 +58,16 @@ class Visit:
         return self.tour.stage.session
 
 
-@pytest.mark.parametrize("link", [Link(), Link("hugo", agora.Settings(rules="reformed", speller=False, eta=0.25), 5)])
+@pytest.mark.parametrize(
+    "link", [Link(), Link("hugo", agora.Settings(rules="reformed", speller=False, eta=0.25), 5)]
+)
 def test_a_link_gives_back_its_run(link):
     assert parse(link.query() + "&utm_source=x" * bool(link.query())) == (link, [])
 
 
-@pytest.mark.parametrize("query", ["corpus=../x", "theta=nan", "noise=-1", "noise=99", "page_words=20", "sleep_every=1", "%"])
+@pytest.mark.parametrize(
+    "query", ["corpus=../x", "theta=nan", "noise=-1", "noise=99", "page_words=20", "sleep_every=1", "%"]
+)
 def test_a_mangled_link_gives_defaults(query):
     link, mangled = parse(query)
     assert (link, len(mangled)) == (Link(), 1)
@@ -68,10 +78,19 @@ def test_any_button_may_be_pressed_at_any_time_and_a_reload_comes_back_to_the_sa
     chance, visit = random.Random(seed), Visit().do("own.book", BOOK).do("controls.speed", "max")
     if seed % 2:
         visit.do("settings.apply", {"rules": "reformed", "sleep_every": "700"})
-    usual = [("controls.word", ""), ("controls.page", ""), ("sleep.now", ""), ("own.add", "Oh dear, a <b>cat</b>!")]
+    usual = [
+        ("controls.word", ""),
+        ("controls.page", ""),
+        ("sleep.now", ""),
+        ("own.add", "Oh dear, a <b>cat</b>!"),
+    ]
     for _ in range(25):
-        offered = re.findall(r'<button[^>]* data-do="([^"]+)" data-value="([^"]*)"', "".join(visit.figures.values()))
-        offered = [each for each in offered if not re.match("controls.corpus|kept.forget|reforms|.*fill", each[0])]
+        offered = re.findall(
+            r'<button[^>]* data-do="([^"]+)" data-value="([^"]*)"', "".join(visit.figures.values())
+        )
+        offered = [
+            each for each in offered if not re.match("controls.corpus|kept.forget|reforms|.*fill", each[0])
+        ]
         action, value = chance.choice(chance.choice([usual, offered]))
         visit.send({"do": action, "value": unescape(value)}, turns=chance.choice([1, 2, 30]))
     again = visit.send({}).reloaded()

@@ -1,6 +1,7 @@
 """Step 5: the odds on the next word, and writing by them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import agora
 from agora.display.bets import bettor, colour
@@ -57,7 +58,8 @@ class Writer(Desk):
 
     def view(self) -> Child:
         def words() -> Iterator[str]:
-            yield from self.market.write(self.prompt, WRITTEN, temperature=self.temperature, seed=self.seed)
+            writing = self.market.writing(self.prompt, temperature=self.temperature, seed=self.seed)
+            yield from islice(writing, WRITTEN)
 
         # A market that is still reading is asked again only every ten pages.
         reading = self.stage.player.busy(self.run)
