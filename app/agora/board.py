@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from agora.arrays import Floats, Indices, spans
 
 END, LETTERS = 256, 257  # a letter is a UTF-8 byte, or the end of the word
+OPENERS = b"\xc0\xe0\xf0"  # the least bytes that start a character of two, three and four bytes
 
 
 class Board(Protocol):
@@ -46,7 +47,6 @@ def blind_letters(prefixes: Sequence[bytearray], letter_share: float) -> Floats:
     prices = np.full((len(prefixes), LETTERS), (1 - letter_share) / 256)
     prices[:, ord("a") : ord("z") + 1] = prices[:, END] = letter_share / 27
     for row, prefix in zip(prices, prefixes, strict=True):
-        # These are the least bytes that start a character of two, three and four bytes.
-        if any(byte >= least for byte, least in zip(prefix[:-4:-1], b"\xc0\xe0\xf0", strict=False)):
+        if any(byte >= least for byte, least in zip(prefix[:-4:-1], OPENERS, strict=False)):
             row[:END], row[END] = 1 / 256, 0
     return prices

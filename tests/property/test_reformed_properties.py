@@ -13,6 +13,7 @@ from agora.board import END
 from agora.coder import Decoder, Encoder
 from agora.proof import prove
 from agora.reformed.board import ReformedBoard
+from agora.reformed.desks import Before
 from agora.reformed.index import Index
 from agora.reforms import HOUSE_REFORMS, REFORMS
 
@@ -66,7 +67,7 @@ def test_prices_sum_to_at_most_one(pages, context, changes):
 @given(st.lists(page, max_size=4), st.sampled_from(["", "t", "the", "th", "é", "zz"]), st.booleans())
 def test_the_spellers_letters_add_up_and_it_never_spells_a_known_word(pages, prefix, pond):
     market = trained(pages, {"rules": "reformed", "pond": pond})
-    (prices,) = market.floor.speller.next_letters([prefix.encode()], np.array([0]))
+    (prices,) = market.floor.speller.next_letters([prefix.encode()], Before(*np.zeros((2, 1), np.intp)))
     assert prices.sum() == approx(1, abs=1e-5)
     assert (prices[END] == 0) == (not prefix or prefix in market.vocabulary)
 
@@ -157,7 +158,7 @@ def test_no_sealed_word_is_learned(length, changes, keep_learning):
     st.booleans(),
 )
 def test_any_exam_makes_the_round_trip_in_the_bits_reported(book, text, words, changes, rules, keep_learning):
-    exam = f"{' '.join(words[:15])} {text} {'long' * 11} {text} {' '.join(book[:15])}"
+    exam = f"{' '.join(words[:15])} {text} {'léng' * 14} {text} {' '.join(book[:15])}"
     run = Run(book * 3, exam=exam, page_words=20, **changes | {"rules": rules})
     bits = run.finish(keep_learning=keep_learning).exam_bits
     proof = prove(run, keep_learning=keep_learning)

@@ -140,7 +140,7 @@ def test_the_speller_prefers_what_looks_like_the_book(market):
 
 def test_no_two_spellings_or_contexts_of_a_book_share_a_key(shakespeare):
     words = sorted({word.encode() for word in shakespeare})
-    letters = Letters(words, np.zeros(len(words), np.intp))
+    letters = Letters(words)
     assert len(set(letters.prefixes[letters.ends].tolist())) == len(words)
     numbers = np.unique(shakespeare, return_inverse=True)[1]
     history = np.array([np.roll(numbers, k) for k in range(5)])

@@ -7,7 +7,7 @@ from agora.checks import State, checked
 from agora.reformed.casting import Cast
 from agora.reformed.constants import Constants
 from agora.reformed.passage import ENDINGS, MARK, QUOTE, STOP, Passage
-from agora.reformed.stakes import GRADES, Clues, Stakes, Weights, grade, winnings
+from agora.reformed.stakes import GRADES, Clues, Odds, grade
 
 FAMILIAR, FAMILIAR_FROM = 256, 6  # the first so many words to be read so often are clues in themselves
 ROLE_PAIRS = 509
@@ -33,19 +33,6 @@ class Familiars:
     def restore(self, state: State, words: int) -> None:
         self.badges = checked(state, "badges", np.intp, (words,), 0, FAMILIAR - 1)
         self._issued = int(self.badges.max())
-
-
-class Odds(Stakes):
-    """A little market of its own. Each role is a bettor who is sure of itself, so its share is its odds."""
-
-    def odds(self, rows: Indices) -> Weights:
-        """(tables, roles)"""
-        stakes = self.stakes(rows)
-        stakes *= (1 / np.einsum("ij->i", stakes))[:, None]
-        return stakes
-
-    def pay(self, rows: Indices, odds: Weights, winners: Indices) -> None:
-        self.settle(rows, winnings(odds, winners))
 
 
 class Analyst:

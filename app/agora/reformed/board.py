@@ -7,6 +7,7 @@ import numpy as np
 
 from agora.arrays import Floats, Indices
 from agora.board import LETTERS, Holdings, blind_letters
+from agora.reformed.desks import Before
 from agora.reformed.floor import ReformedFloor
 from agora.reformed.letters import LONGEST
 from agora.reformed.passage import Passage, shape
@@ -53,8 +54,9 @@ class ReformedBoard:
             return blind_letters(prefixes, self._floor.settings.letter_share)
         prices = np.full((len(prefixes), LETTERS), 1 / LETTERS)
         if short := [row for row, prefix in enumerate(prefixes) if len(prefix) < LONGEST]:
-            before = np.array(after, np.intp)[short]
-            before *= before < self._floor.maker.known
+            last = np.array(after, np.intp)[short]
+            endings = np.array([shape(word) >> 3 for word in self._names.spell(last.tolist())], np.intp)
+            before = Before(last * (last < self._floor.maker.known), endings)
             prices[short] = speller.next_letters([bytes(prefixes[row]) for row in short], before)
         return prices
 

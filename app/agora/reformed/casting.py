@@ -45,7 +45,7 @@ class Cast:
     def recast_if_due(self, text: Indices, counts: Floats) -> None:
         if len(text) < self._due:
             return
-        self._due = int(len(text) * self._constants.recast_growth)
+        self._due = int(len(text) * (1 + self._constants.recast_growth))
         commonest = np.argsort(-counts[1:], kind="stable") + 1
         self._cast_soloists(commonest[: self._constants.soloists])
         text = text[-REMEMBERED:]

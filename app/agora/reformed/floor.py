@@ -12,8 +12,10 @@ from agora.classic.maker import Speller as BlindSpeller
 from agora.floor import Quote, Seat
 from agora.records import RECALLED, Census, Settlement, Sleep, Tree
 from agora.reformed.analyst import FAMILIAR, Analyst, Familiars
+from agora.reformed.books import Books
 from agora.reformed.casting import NEW
 from agora.reformed.constants import Constants
+from agora.reformed.desks import Before
 from agora.reformed.family import family_tree
 from agora.reformed.ledger import ReformedLedger, Seating
 from agora.reformed.maker import Maker
@@ -22,7 +24,7 @@ from agora.reformed.passage import Passage
 from agora.reformed.roster import Roster
 from agora.reformed.sleep import sleep
 from agora.reformed.speller import Speller, Spelling
-from agora.reformed.stakes import GRADES, Stakes, kelly_gains
+from agora.reformed.stakes import GRADES, Accounts, Stakes, kelly_gains
 from agora.reformed.state import restore, state_of
 from agora.reformed.tables import Bets, Tables
 from agora.reformed.traders import EVIDENCE, Traders
@@ -159,12 +161,11 @@ class ReformedFloor:
 
     def census(self) -> Census:
         books, words = self.traders.books, self.maker.known
-        parts: list[Any] = [books, self.traders.terms, self.stakes, self.memory]
+        parts: list[Books | Accounts | Memory] = [books, self.traders.terms, self.stakes, self.memory]
         if self.analyst:
             parts.append(self.analyst.odds)
-        if self.speller:
-            parts.append(self.speller)
         held = sum(part.bytes for part in parts) + 16 * words  # a word has two counts, a role and a badge
+        held += self.speller.size if self.speller else 0
         return Census(len(books.contexts.keys), len(books.followers.keys), held)
 
     def state(self) -> dict[str, NDArray[Any]]:
@@ -185,6 +186,7 @@ class ReformedFloor:
             ]
         elif len(new):
             words = [word.encode() for word in sheet.spellings.words.spell(sheet.stream[new].tolist())]
-            spelling = self.speller.spell(words, tables.passage.numbers[new - 1])
+            before = Before(tables.passage.numbers[new - 1], tables.passage.endings[new - 1])
+            spelling = self.speller.spell(words, before)
             bits[bets.new] = spelling.bits()
         return Priced(tables, bets, spelling, bits, cost(bets.prices) + bits)

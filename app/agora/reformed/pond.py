@@ -25,9 +25,9 @@ class PondSeat:
     def states(self, letters: Letters) -> Weights:
         """At every table. The words are read side by side, each from rest and after an END."""
         states = np.zeros((len(letters.letters), self._reservoir.units), np.float32)
-        for depth in range(int(letters.depth.max()) + 1):
-            (at,) = (letters.depth == depth).nonzero()
-            states[at] = self._reservoir.step(states[at - 1] * (depth > 0), letters.history[0, at])
+        for depth in range(int(letters.offset.max()) + 1):
+            (at,) = (letters.offset == depth).nonzero()
+            states[at] = self._reservoir.step(states[at - 1] * (depth > 0), letters.letters[at - 1])
         return states
 
     def odds(self, states: Weights) -> Weights:

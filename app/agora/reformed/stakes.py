@@ -102,6 +102,19 @@ class Stakes(Accounts):
         self.credit(accounts, totals.T)
 
 
+class Odds(Stakes):
+    """A little market of its own. Each role is a bettor who is sure of itself, so its share is its odds."""
+
+    def odds(self, rows: Indices) -> Weights:
+        """(tables, roles)"""
+        stakes = self.stakes(rows)
+        stakes *= (1 / np.einsum("ij->i", stakes))[:, None]
+        return stakes
+
+    def pay(self, rows: Indices, odds: Weights, winners: Indices) -> None:
+        self.settle(rows, winnings(odds, winners))
+
+
 def shares_of(stakes: Weights, seated: NDArray[np.bool_]) -> Floats:
     """Each seated bettor's share of the pot, (bettors, tables)."""
     staked = np.multiply(stakes.T, seated, dtype=float, order="C")

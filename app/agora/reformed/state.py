@@ -62,7 +62,7 @@ def restore(floor: "ReformedFloor", state: State) -> None:
         floor.analyst_stake = float(checked(state, "analyst.stake", np.float64, (), 0, 1e300))
     if speller := floor.speller:
         speller.traders.books.restore(part("letter_traders"), len(speller.traders.parents), LETTERS)
-        speller.counts = checked(state, "speller.counts", np.float64, (LETTERS,), 0.01, MOST)
+        speller.counts = checked(state, "speller.counts", np.float64, (2, LETTERS), 0, MOST)
         known = checked(state, "speller.known", np.int64, (None,), -(2**63), 2**63)
         require(np.diff(np.sort(known)).all(), "each spelling once")
         speller.known = Index(known)

@@ -1,0 +1,116 @@
+"""The reformed market's speed, natively and on the browser's Python."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+import agora
+from agora import Market, Run
+from agora.proof import prove
+from benchmarks.report import Report, Table, job, median_seconds, verdict
+from builder import ROOT
+from builder.joined import joined
+from builder.runtime import build_runtime
+from builder.sources import node_tool
+
+COLUMNS = ["Work", "Target", "Measured", "Verdict"]
+IN_PYODIDE = """
+import json, agora
+from agora.proof import prove
+from time import perf_counter
+
+words, started = agora.words(agora.corpus({name!r})), perf_counter()
+run, steps = agora.Run(words, rules="reformed", record=True), []
+while not run.done:
+    before = perf_counter()
+    run.step()
+    steps.append(perf_counter() - before)
+bits, read = run.finish().exam_bits, perf_counter()
+proved = {proving} and prove(run).round_trip and perf_counter() - read
+order = [point.page for point in run.curve]
+print(json.dumps(dict(seconds=read - started, step=max(steps), proof=proved, bits=bits, order=order)))
+"""
+
+
+def measure() -> Report:
+    return Report([native(), on_pyodide()])
+
+
+def learning_rate(words: list[str], repeats: int) -> float:
+    return len(words) / median_seconds(lambda: Market(rules="reformed").read(words), repeats)
+
+
+def native() -> Table:
+    play = agora.words(agora.corpus("shakespeare"))
+    long = agora.words(joined().read_text("utf-8")[:4_000_000])[: 10 * len(play)]
+    rows = []
+    for title, words, repeats in [
+        ("a short text", play[:6000], 5),
+        ("a corpus", play, 5),
+        ("joined books", long, 1),
+    ]:
+        rate = learning_rate(words, repeats)
+        work = f"Learning {title} ({len(words):,} words)"
+        rows.append([work, "40,000 words/s", f"{rate:,.0f} words/s", verdict(rate >= 40_000)])
+    rows.append(
+        ["Learning one word, a million times", "", f"{learning_rate(['spam'] * 10**6, 1):,.0f} words/s", ""]
+    )
+
+    runs = [Run(play, rules="reformed") for _ in range(3)]
+    rows.append(
+        [
+            "A whole run, with tastes and exams",
+            "",
+            f"{median(median_seconds(run.finish, 1) for run in runs):.2f} s",
+            "",
+        ]
+    )
+    run, market = runs[0], runs[0].market
+    rate = run.exam.words / median_seconds(lambda: market.price_pages(run.exam.pages))
+    rows.append(["Pricing new text", "", f"{rate:,.0f} words/s", ""])
+    questions: dict[str, Callable[[], object]] = {
+        "Odds for the next word": lambda: market.odds("what is the"),
+        "The family tree from the maker down": market.tree,
+    }
+    for title, question in questions.items():
+        rows.append([title, "", f"{1000 * median_seconds(question):.1f} ms", ""])
+    rows.append(
+        [
+            "The proof: rereading, coding and decoding",
+            "",
+            f"{median_seconds(lambda: prove(run), 1):.1f} s",
+            "",
+        ]
+    )
+    return Table("Natively", "Medians, from words in memory. The corpus is Shakespeare.", COLUMNS, rows)
+
+
+def on_pyodide() -> Table:
+    script, rows = Path(__file__).with_name("reform_pyodide.mjs"), []
+    for name in agora.catalogue():
+        code = IN_PYODIDE.format(name=name, proving=name == "shakespeare")
+        there = json.loads(job(node_tool("node"), script, build_runtime(), ROOT / "app", code).output)
+        here = Run(agora.corpus(name), rules="reformed").finish()
+        gap, same = (
+            abs(there["bits"] - here.exam_bits),
+            there["order"] == [point.page for point in here.curve],
+        )
+        rows.append(
+            [
+                name,
+                f"{there['seconds']:.1f} s",
+                f"{1000 * there['step']:.0f} ms",
+                f"{there['proof']:.1f} s" if there["proof"] else "",
+                f"{gap / here.exam_words:.0e}",
+                "same" if same else "different",
+                verdict(there["seconds"] <= 12 and gap <= 0.001 * here.exam_words and same),
+            ]
+        )
+    return Table(
+        "On the browser's Python",
+        "One whole run as the page's worker makes it, on Pyodide and its NumPy under Node. The targets are 12 s, "
+        "and the native run's pages in the same order for the same bits a word, to 0.001.",
+        ["Corpus", "Whole run", "Longest page", "Proof", "Bits a word from native", "Order", "Verdict"],
+        rows,
+    )
