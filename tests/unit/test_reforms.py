@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 from collections import Counter, defaultdict
 from copy import deepcopy
 
@@ -11,6 +12,7 @@ from pytest import approx
 
 import agora
 from agora import Market, Run, Settings, proof
+from agora.curiosity import noise_page
 from agora.opponents import reading_and_exam
 from agora.pages import Book, cut_pages
 from agora.reformed.letters import Letters
@@ -125,12 +127,21 @@ def test_the_match_quotes_the_latest_passage_and_stands_in_after_a_sleep():
     assert bet(market.explain("q z a b c", "new"), "trader", ("z", "a", "b", "c")).evidence.count == 1
 
 
-def test_the_analyst_casts_like_words_alike(market):
-    def role(word):
-        return market.floor.rates.roles[market.vocabulary.find([word])[0]]
+def test_the_analyst_finds_the_parts_of_speech_of_a_made_up_language():
+    draw = random.Random(0).choice
+    nouns, verbs = (noise_page(seed, 60) for seed in (1, 2))
+    market = Market(rules="reformed")
+    market.read(" ".join(f"{draw(['a', 'the'])} {draw(nouns)} will {draw(verbs)} ." for _ in range(1000)))
+    roles = [
+        set(market.floor.rates.roles[market.vocabulary.find(words)].tolist()) for words in (nouns, verbs)
+    ]
+    assert roles[0].isdisjoint(roles[1])
 
-    assert role("his") == role("your") != role("shall") == role("will")
-    assert "your" in dict(market.similar("his"))
+    def belief(words):
+        return sum(bet(market.explain("a", word), "analyst").belief for word in words)
+
+    assert belief(nouns) > 0.8 > 0.1 > belief(verbs)
+    assert {word for word, _ in market.similar(nouns[0])} < set(nouns)
 
 
 def test_the_speller_prefers_what_looks_like_the_book(market):

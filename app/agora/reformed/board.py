@@ -10,7 +10,7 @@ from agora.board import LETTERS, Holdings, blind_letters
 from agora.reformed.desks import Before
 from agora.reformed.floor import ReformedFloor
 from agora.reformed.letters import LONGEST
-from agora.reformed.passage import Passage, shape
+from agora.reformed.passage import ANY_WORD, ENDING_SHIFT, Passage, shape
 from agora.reformed.recent import Recent
 from agora.reformed.tables import Tables
 from agora.vocabulary import Vocabulary
@@ -55,7 +55,9 @@ class ReformedBoard:
         prices = np.full((len(prefixes), LETTERS), 1 / LETTERS)
         if short := [row for row, prefix in enumerate(prefixes) if len(prefix) < LONGEST]:
             last = np.array(after, np.intp)[short]
-            endings = np.array([shape(word) >> 3 for word in self._names.spell(last.tolist())], np.intp)
+            endings = np.array(
+                [shape(word) >> ENDING_SHIFT for word in self._names.spell(last.tolist())], np.intp
+            )
             before = Before(last * (last < self._floor.maker.known), endings)
             prices[short] = speller.next_letters([bytes(prefixes[row]) for row in short], before)
         return prices
@@ -64,7 +66,7 @@ class ReformedBoard:
         """The pages, each with a spare number in the place of the word to come."""
         spare = len(self._names)
         if len(self._shapes) <= spare:
-            fresh = map(shape, [*self._names.words[max(len(self._shapes) - 1, 0) :], "?"])
+            fresh = map(shape, [*self._names.words[max(len(self._shapes) - 1, 0) :], ANY_WORD])
             self._shapes = np.append(self._shapes[:-1], np.fromiter(fresh, np.intp))
         symbols = np.array(list(chain.from_iterable([0, *page, spare] for page in pages)), np.intp)
         return Passage(
@@ -85,7 +87,7 @@ class ReformedBoard:
             )
             on_roles += each
             on_words += each.ravel()[cells] * kept
-        for each, kept in zip(shares[2:] / np.maximum(tables.heard, 1), remembered[2:], strict=True):
+        for each, kept in zip(shares[2:] / np.maximum(recent.heard, 1), remembered[2:], strict=True):
             on_words += each[table] * kept
         np.add.at(prices.ravel(), table * prices.shape[1] + tables.passage.symbols[places], on_words)
         return on_roles

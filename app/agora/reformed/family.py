@@ -8,6 +8,7 @@ from agora.arrays import Indices, Keys
 from agora.classic.family import FAVOURITES
 from agora.records import Context, Tree
 from agora.reformed.index import blend
+from agora.reformed.passage import ANY_WORD
 from agora.sheet import Sheet
 from agora.slots import NOBODY
 
@@ -59,7 +60,7 @@ def family_tree(floor: "ReformedFloor", context: list[int], depth: int, width: i
             return None
     root = member(vocabulary.spell(context), key, places, depth)
 
-    sheet = Sheet([[*each.context, "?"] for each in members], vocabulary)
+    sheet = Sheet([[*each.context, ANY_WORD] for each in members], vocabulary)
     shares = floor.tables(sheet, sheet.at[sheet.starts + sheet.lengths - 1]).shares
     line = np.vstack([shares[:1], shares[floor.roster.of_traders]]).T
     stakes = {each.context: row[: len(each.context) + 1] for each, row in zip(members, line, strict=True)}

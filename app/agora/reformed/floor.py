@@ -20,7 +20,7 @@ from agora.reformed.family import family_tree
 from agora.reformed.ledger import ReformedLedger, Seating
 from agora.reformed.maker import Maker
 from agora.reformed.memory import Memory
-from agora.reformed.passage import Passage
+from agora.reformed.passage import ANY_WORD, Passage
 from agora.reformed.roster import Roster
 from agora.reformed.sleep import sleep
 from agora.reformed.speller import Speller, Spelling
@@ -32,8 +32,6 @@ from agora.roles import Roles
 from agora.settings import Settings
 from agora.sheet import Sheet
 from agora.vocabulary import Vocabulary
-
-ANY_WORD = "?"  # holds the place of a word that is yet to come
 
 
 class Priced(NamedTuple):
@@ -68,9 +66,8 @@ class ReformedFloor:
         if not self.settings.evidence:
             return {"always": 1}
         clues = {"word 1": FAMILIAR}
-        clues |= {
-            f"trader {kind}": EVIDENCE for kind in range(len(self.roster.traders))[: self.roster.depth + 1]
-        }
+        telling = min(self.roster.depth + 1, len(self.roster.traders))  # the line, and one sidelong bettor
+        clues |= {f"trader {kind}": EVIDENCE for kind in range(telling)}
         if self.analyst:
             clues["role 1"] = self.analyst.cast.size
         if self.settings.recent:
@@ -126,11 +123,11 @@ class ReformedFloor:
         return ReformedLedger(self, self._price(Sheet([words], self.vocabulary), len(context)), words)[0]
 
     def quote(self, context: Sequence[str]) -> Quote:
-        sheet = Sheet([[*context, context[-1] if context else ANY_WORD]], self.vocabulary)
+        sheet = Sheet([[*context, ANY_WORD]], self.vocabulary)
         tables = self.tables(sheet, sheet.at[-1:])
         guests = [word for word in dict.fromkeys(context) if word not in self.vocabulary]
         symbols = len(self.vocabulary) + len(guests)
-        bets, seating = tables.bets_on_all(symbols + 1), Seating(self, tables)
+        bets, seating = tables.bets_on_all(symbols + 1), Seating(self, tables)  # the one more is ANY_WORD
         seats = [
             Seat(bettor.kind, went_by, share, bets.beliefs[row, :symbols])
             for row, bettor, went_by, share in seating.at(0, tuple(context[-RECALLED:]))
@@ -181,9 +178,8 @@ class ReformedFloor:
         bets, spelling, bits = tables.bets(), None, np.zeros(len(at))
         new = at[bets.new]
         if not self.speller:
-            bits[bets.new] = sheet.spellings.measure(BlindSpeller(self.settings.letter_share))[
-                sheet.stream[new]
-            ]
+            blind = sheet.spellings.measure(BlindSpeller(self.settings.letter_share))
+            bits[bets.new] = blind[sheet.stream[new]]
         elif len(new):
             words = [word.encode() for word in sheet.spellings.words.spell(sheet.stream[new].tolist())]
             before = Before(tables.passage.numbers[new - 1], tables.passage.endings[new - 1])

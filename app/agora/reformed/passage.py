@@ -12,6 +12,8 @@ from agora.text import SENTENCE_ENDS
 
 ENDINGS = 256  # last two letters, hashed; 0 is the edge of the page
 MARK, STOP, QUOTE = 1, 2, 4
+ENDING_SHIFT = 3  # a shape is an ending followed by those three bits
+ANY_WORD = "?"  # holds the place of a word that is yet to come
 
 
 def is_mark(word: str) -> bool:
@@ -23,7 +25,12 @@ def shape(word: str) -> int:
     if not word:
         return MARK | STOP
     ending = 1 + zlib.crc32(word[-2:].encode()) % (ENDINGS - 1)
-    return ending << 3 | MARK * is_mark(word) | STOP * (word in SENTENCE_ENDS) | QUOTE * (word in '"«»')
+    return (
+        ending << ENDING_SHIFT
+        | MARK * is_mark(word)
+        | STOP * (word in SENTENCE_ENDS)
+        | QUOTE * (word in '"«»')
+    )
 
 
 class Passage:
@@ -35,7 +42,7 @@ class Passage:
     def __init__(self, symbols: Indices, shapes: Indices, known: int, at: Indices) -> None:
         self.symbols, self.shapes, self.at = symbols, shapes, at
         self.numbers: Indices = symbols * (symbols < known)  # 0 for a word not yet learned
-        self.endings: Indices = shapes >> 3
+        self.endings: Indices = shapes >> ENDING_SHIFT
         self.places = np.arange(len(symbols))
         self.tops: Indices = np.maximum.accumulate(self.places * (symbols == 0))  # of each place's page
         self.top = self.tops[at]
@@ -47,7 +54,7 @@ class Passage:
     def of(cls, sheet: Sheet, vocabulary: int, known: int, at: Indices) -> "Passage":
         """Words outside a vocabulary of this size are numbered after it."""
         numbers = sheet.spellings.numbers()
-        symbols = np.where(numbers > 0, numbers, vocabulary - 1 + np.cumsum(numbers == 0, dtype=np.intp) - 1)
+        symbols = np.where(numbers > 0, numbers, vocabulary + np.cumsum(numbers == 0, dtype=np.intp) - 2)
         symbols[0] = 0
         shapes = sheet.spellings.measure(shape).astype(np.intp)
         return cls(symbols[sheet.stream], shapes[sheet.stream], known, at)

@@ -94,8 +94,7 @@ class Recent:
         kin = np.array([np.bincount(roles[each], minlength=roles.max() + 1)[roles] for each in words[:2]])
         return Tally(said[:2], kin, said[2:])
 
-
-def recent_beliefs(tally: Tally, heard: Indices, odds: Floats, part: Floats, new: Mask) -> Floats:
-    """(4, tables). A new word is a role by itself."""
-    by_role = odds * np.where(new, 1, (tally.said + part) / (tally.kin + 1))
-    return np.vstack([by_role, tally.echoed / np.maximum(heard, 1)])
+    def beliefs(self, tally: Tally, odds: Floats, part: Floats, new: Mask) -> Floats:
+        """(12) and the echoes, (4, tables). A new word is a role by itself."""
+        by_role = odds * np.where(new, 1, (tally.said + part) / (tally.kin + 1))
+        return np.vstack([by_role, tally.echoed / np.maximum(self.heard, 1)])

@@ -12,12 +12,13 @@ from agora.slots import NOBODY
 if TYPE_CHECKING:
     from agora.reformed.floor import ReformedFloor
 
-LOOKED_AT = 2000  # examples of liquidated traders come from this many of the latest words
+LOOKED_AT = 600  # examples of liquidated traders come from this many of the latest words
 
 
 def sleep(floor: "ReformedFloor") -> Sleep:
     before, books, light = floor.census(), floor.traders.books, floor.settings.light_sleep
     speller = floor.speller
+    # The books know a trader only by a key, so examples are looked up in the text.
     latest = floor.memory.text[-LOOKED_AT:]
     places = np.arange(RECALLED, len(latest))
     history = latest[places - np.arange(1, floor.roster.depth + 1)[:, None]]
@@ -25,7 +26,7 @@ def sleep(floor: "ReformedFloor") -> Sleep:
     visits = books.visits[books.contexts.find(keys)]
 
     if light:
-        # (14)  A trader who looks k words back must have sat at min(k, 3) tables. The match covers for the rest.
+        # (14)  A trader who looks k words back must have sat at min(k, 3) tables.
         books.liquidate(np.minimum(floor.roster.reaches[:, 0], 3) - 1)
         if speller:  # a trader on three letters or more, or on a stem, must have sat at two
             speller.traders.books.liquidate(np.minimum(np.arange(speller.depth + 1) // 2, 1))
@@ -38,7 +39,7 @@ def sleep(floor: "ReformedFloor") -> Sleep:
     depths, tables = ((visits > 0) & (books.contexts.find(keys) == NOBODY)).nonzero()
     gone = {
         floor.vocabulary.spell(history[depth::-1, table].tolist()): int(visits[depth, table])
-        for depth, table in zip(depths[:LOOKED_AT], tables, strict=False)
+        for depth, table in zip(depths, tables, strict=True)
     }
     busiest = sorted(gone, key=lambda context: -gone[context])[:EXAMPLES]
     examples = tuple(Liquidation(context, gone[context], 1.0, reason) for context in busiest)

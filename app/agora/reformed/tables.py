@@ -8,7 +8,7 @@ from agora.arrays import Floats, Indices, Mask
 from agora.reformed.books import Counts
 from agora.reformed.casting import NEW
 from agora.reformed.passage import Passage
-from agora.reformed.recent import Recent, Tally, recent_beliefs
+from agora.reformed.recent import Recent, Tally
 from agora.reformed.stakes import grade, price_of, shares_of
 from agora.slots import NOBODY
 
@@ -23,7 +23,6 @@ class Bets(NamedTuple):
     roles: Indices
     base: Floats  # what the eldest traders fall back on
     counts: Counts  # c(w), (traders, tables)
-    tally: Tally | None
     beliefs: Floats  # (bettors, tables)
     prices: Floats
 
@@ -58,9 +57,8 @@ class Tables:
 
         self.recent = Recent(passage, self.roles, floor.constants.lately) if floor.settings.recent else None
         if self.recent:
-            self.heard = self.recent.heard
-            seated += [everywhere, everywhere, *(self.heard > 0)]
-            clues["echo 1"], clues["echo 2"] = grade(self.heard)
+            seated += [everywhere, everywhere, *(self.recent.heard > 0)]
+            clues["echo 1"], clues["echo 2"] = grade(self.recent.heard)
 
         if floor.settings.match:
             seated.append(self.tips > 0)
@@ -100,9 +98,9 @@ class Tables:
         if floor.settings.match:
             counts += self.stand_ins & (self.tips == words)
         beliefs += list(floor.traders.beliefs(self.seats, counts, base))
-        if tally:
-            beliefs += list(recent_beliefs(tally, self.heard, odds, part, new))
+        if self.recent and tally:
+            beliefs += list(self.recent.beliefs(tally, odds, part, new))
         if floor.settings.match:
             beliefs.append((self.tips == words).astype(float))
         stacked = np.array(beliefs)
-        return Bets(new, roles, base, counts, tally, stacked, price_of(self.shares, stacked))
+        return Bets(new, roles, base, counts, stacked, price_of(self.shares, stacked))
