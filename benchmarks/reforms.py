@@ -167,7 +167,7 @@ def sleeps(runs: Runs) -> tuple[Table, float, float]:
             market.price_pages(book.exam).mean() - before
         )
 
-    others = REFORMED.changed(light_sleep=False), Settings()
+    others = REFORMED.changed(match=False), REFORMED.changed(light_sleep=False), Settings()
     effects = {
         name: [
             effect(market, run.book)
@@ -179,7 +179,7 @@ def sleeps(runs: Runs) -> tuple[Table, float, float]:
         "One sleep",
         "The share of all the bettors' bytes that one sleep frees after the whole reading, and the bits a word "
         "that it adds to the exam. Reformed bytes include the speller, the stakes, the analyst and the kept text.",
-        ["Corpus", "Reformed", "Reformed, `light_sleep=off`", "Classic (traders' bytes only)"],
+        ["Corpus", "Reformed", "`match=off`", "`light_sleep=off`", "Classic (traders' bytes only)"],
         [[name, *(f"{freed:.0%} for {lost:.3f}" for freed, lost in row)] for name, row in effects.items()],
     )
     return table, min(row[0][0] for row in effects.values()), max(row[0][1] for row in effects.values())

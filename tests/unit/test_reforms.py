@@ -117,10 +117,11 @@ def test_a_name_from_the_prompt_can_be_bet_on(market):
 
 def test_the_match_quotes_the_latest_passage_and_stands_in_after_a_sleep():
     market = Market(rules="reformed")
-    market.read("x a b c old y z a b c new")
-    before = market.explain("q z a b c", "new")
-    assert (bet(before, "match").context, bet(before, "match").belief) == (("z", "a", "b", "c"), 1)
-    assert bet(market.explain("a b c", "old"), "match").belief == 0
+    market.read("t u v x a b c old w x y z a b c new")
+    before = market.explain("q x y z a b c", "new")
+    assert (" ".join(bet(before, "match").context), bet(before, "match").belief) == ("x y z a b c", 1)
+    assert bet(market.explain("x y z a b c", "old"), "match").belief == 0
+    assert "match" not in [each.kind for each in market.explain("t u v x a b c", "old").bets]
     assert market.tree("z a b c").trades == 1
     market.sleep()
     assert market.tree("z a b c") is None

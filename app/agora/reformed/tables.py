@@ -61,7 +61,7 @@ class Tables:
             clues["echo 1"], clues["echo 2"] = grade(self.recent.heard)
 
         if floor.settings.match:
-            seated.append(self.tips > 0)
+            seated.append(self.matched > floor.roster.depth)  # it bets only where no trader sees so far
             clues["match"] = self.matched
 
         self.rows = floor.stakes.rows(clues)
