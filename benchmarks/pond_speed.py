@@ -55,6 +55,12 @@ def peer_rate(text: str, connectivity: float) -> float:
     return len(inputs) / median_seconds(partial(reservoir.run, inputs), 3)
 
 
+def product_rate() -> float:
+    """States a second if W x were all the work: the ceiling that this machine's BLAS sets."""
+    weights = np.ones((CLASSIC.units, CLASSIC.units), np.float32)
+    return CLASSIC.units / median_seconds(lambda: weights @ weights, 51)
+
+
 def measure() -> Report:
     wikipedia = build_wikipedia()
     text = wikipedia.read_text("ascii")
@@ -101,6 +107,7 @@ def measure() -> Report:
         ("1,000 units against reservoirpy's quicker rate", "at least 4×", f"{lead:.1f}×", lead >= 4),
     ]
     rates = {
+        "the dense product W x alone": product_rate(),
         "classic: 1,000 units, dense": ours,
         "reservoirpy: 1,000 units, dense": dense,
         "reservoirpy: 1,000 units, 10% connected (its default)": sparse,
