@@ -58,7 +58,7 @@ REFORMS = (
     Reform(
         "match",
         "Quote an earlier passage",
-        "One bettor finds where the last few words were last read, and backs whatever came next.",
+        "One bettor backs what followed this phrase when it was last read. It pays only after a sleep.",
     ),
     Reform(
         "pond",

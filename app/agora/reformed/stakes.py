@@ -93,13 +93,11 @@ class Stakes(Accounts):
 
     def settle(self, rows: Indices, gains: Floats | Weights) -> None:
         """Credit each account with its bettor's gains, (tables, bettors), at the tables where it showed."""
-        showing = np.zeros(len(self.values), bool)
-        showing[rows] = True
-        (accounts,) = showing.nonzero()
-        ranks = (np.cumsum(showing, dtype=np.intp) - 1)[rows].ravel()
-        each = np.tile(gains.T, len(rows))  # (bettors, kinds of clue × tables)
-        totals = np.array([np.bincount(ranks, gained) for gained in each], np.float32)
-        self.credit(accounts, totals.T)
+        order = np.argsort(rows.ravel().astype(np.uint16), kind="stable")  # short integers sort quickest
+        accounts = rows.ravel()[order]
+        (starts,) = np.diff(accounts, prepend=-1).nonzero()
+        each = gains.astype(np.float32, order="C").take(order % len(gains), axis=0)
+        self.credit(accounts[starts], np.add.reduceat(each, starts))
 
 
 class Odds(Stakes):
