@@ -6,12 +6,11 @@ from agora.arrays import Floats, Indices, grown
 from agora.checks import MOST, State, checked
 from agora.reformed.constants import Constants
 from agora.reformed.passage import ENDINGS, Passage
-from agora.roles import dot_products
 
 NEW = 0  # the role of any new word, and of the edge of a page
 EXAMPLES = 3  # words kept to show what a role is
 REMEMBERED = 120_000  # a recasting looks at no more than this many of the latest words
-# Logarithms are rounded to 64ths. Their sums are then exact in any order, so every platform casts alike.
+# Logarithms are rounded to 64ths. Their sums are then exact, so every platform casts alike.
 GRAIN = 64
 
 
@@ -88,8 +87,9 @@ class Cast:
         ended = np.bincount(endings * troupes + troupe, minlength=ENDINGS * troupes).reshape(ENDINGS, troupes)
         ended = ended + 3 * members / members.sum()
 
-        fit = _log(kept / total[:, None]).astype(np.float32)
-        scores = dot_products(company.reshape(-1, sides).astype(np.float32), fit)
+        fits = _log(kept / total[:, None]).T.astype(np.float32, order="C").take(side, axis=0)
+        fits *= times.astype(np.float32)[:, None]
+        scores = np.add.reduceat(fits, word.searchsorted(np.arange(len(players))))  # (players, troupes)
         scores += _log(ended**self._ending_weight).astype(np.float32)[endings]
         # A word's own troupe is judged without it, or a rare word would never leave.
         rest = total[troupe] - np.bincount(word, times)
