@@ -8,10 +8,12 @@ import math
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 
+@cache
 def spell(word):
     price = 31 / 32 / 27
     for character in word:
@@ -23,6 +25,7 @@ def clip(value, low, high):
     return min(max(value, low), high)
 
 
+@cache
 def identity(word):
     noise = hashlib.shake_128(word.encode()).digest(32)
     return np.array([1.0 if byte >> (7 - bit) & 1 else -1.0 for byte in noise for bit in range(8)])
