@@ -37,7 +37,7 @@ def whole_runs() -> Table:
     for size in SIZES:
         words, repeats = words_of(size), 1 if size == LONG else 7
         book = Book.cut(words, Settings())
-        unread = {number: page for number, page in enumerate(book.pages) if number not in book.sealed}
+        unread = book.unsealed
         javascript = javascript_seconds(size, repeats)
         bare = median_seconds(lambda: Run(words, analyst=False).finish(), repeats)  # noqa: B023
         full = median_seconds(lambda: Run(words).finish(), repeats)  # noqa: B023
@@ -87,7 +87,7 @@ def _learned(pages: Sequence[Page], *, analyst: bool) -> Market:
 
 def _rates(size: str) -> tuple[list[list[str]], float, float]:
     book, repeats = Book.cut(words_of(size), Settings()), 1 if size == LONG else 5
-    pages = [page for number, page in enumerate(book.pages) if number not in book.sealed]
+    pages = list(book.unsealed.values())
     exam = book.exam[:20]
     read, priced = sum(map(len, pages)), sum(map(len, exam))
     model = _nltk(pages)

@@ -47,7 +47,7 @@ def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> st
     """
     check_size(len(data), name, limit)
     _refuse_other_formats(data, name)
-    from charset_normalizer import from_bytes  # the page fetches it only when a file is opened
+    from charset_normalizer import from_bytes  # slow to import, and only files need it
 
     match = from_bytes(data, threshold=MOST_MESS, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
     if match is None or (text := str(match)).count("\0") > len(text) / 100:

@@ -11,8 +11,7 @@ STEP = 8192  # bytes
 
 def reading_and_exam(book: Book) -> tuple[bytes, bytes]:
     """What a fair opponent is given: the unsealed pages in order, and then the exam."""
-    sealed = set(book.sealed)
-    return as_bytes(page for at, page in enumerate(book.pages) if at not in sealed), as_bytes(book.exam)
+    return as_bytes(book.unsealed.values()), as_bytes(book.exam)
 
 
 def xz_steps(read: bytes, exam: bytes) -> Iterator[tuple[float, int]]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from agora import text
 from agora.errors import AgoraError
@@ -53,6 +54,12 @@ class Book:
     pages: Sequence[Page]
     sealed: Sequence[int]
     exam: Sequence[Page]
+
+    @cached_property
+    def unsealed(self) -> dict[int, Page]:
+        """The pages that may be read, by number."""
+        sealed = set(self.sealed)
+        return {number: page for number, page in enumerate(self.pages) if number not in sealed}
 
     @classmethod
     def cut(cls, source: Text, settings: Settings, exam: Text | None = None) -> "Book":

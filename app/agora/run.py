@@ -154,10 +154,8 @@ class Run:
 
     def read_again(self) -> None:
         """Put all but the sealed and added pages back on the shelf. The market keeps what it has learned."""
-        sealed = set(self.book.sealed)
-        unread = [
-            page for page, origin in enumerate(self.origins) if origin != "added" and page not in sealed
-        ]
+        planted = (page for page, origin in enumerate(self.origins) if origin == "planted")
+        unread = [*self.book.unsealed, *planted]
         self.shelf, self._only_noise = Shelf(self.pages, unread, self.market), False
 
     def statuses(self) -> list[str]:

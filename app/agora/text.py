@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 SENTENCE_ENDS = frozenset(".!?。؟।॥։።")
 # Scripts written without spaces, by the start of their characters' Unicode names.
@@ -26,6 +26,7 @@ _TALLEST_PILE = 30
 _BLOCK = re.compile(r".{1,1000000}[^ \n]*", re.DOTALL)
 _CLOSING = frozenset(".,;:!?)]}%-—،؛؟।。、")
 _OPENING = frozenset("([{¿¡-—。、")
+_ELIDED = frozenset(["tis", "twas", "twere", "twill", "twould", "twixt", "gainst", "mongst", "em", "t"])
 
 
 def normalise(text: str) -> str:
@@ -78,14 +79,14 @@ def is_unspaced(character: str) -> bool:
     return not character.isascii() and unicodedata.name(character, "").startswith(_UNSPACED)
 
 
-def gaps(words: Iterable[str]) -> Iterator[str]:
+def gaps(words: Sequence[str]) -> Iterator[str]:
     """What a typesetter would put before each word: a space, or nothing."""
-    glued, quoting = True, False
+    before, glued, quoting = "", True, False
     for word in words:
         quoting ^= word == '"'
         closes = word in _CLOSING or (word == '"' and not quoting) or is_unspaced(word[0])
-        yield "" if glued or closes else " "
-        glued = word in _OPENING or (word == '"' and quoting)
+        yield "" if glued or closes or (before == "'" and word in _ELIDED) else " "
+        before, glued = word, word in _OPENING or (word == '"' and quoting)
 
 
 def join(words: Iterable[str]) -> str:

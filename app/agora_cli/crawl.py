@@ -12,6 +12,7 @@ from dataclasses import asdict, fields
 
 from agora import AgoraError, Market
 from agora.crawl import CrawlResult, Limits, crawling
+from agora.display.numbers import counted
 from agora_cli import keeping, options, output
 
 
@@ -68,8 +69,8 @@ def _summary(result: CrawlResult) -> str:
     lines += [f"Noise: {url}" for url in result.noise]
     lines += [f"Skipped {page.url}: {page.reason}" for page in result.skipped]
     lines.append(
-        f"Read {output.count(words, 'word')} on {output.count(len(result.read), 'page')}, "
-        f"in {output.count(result.requests, 'request')}."
+        f"Read {counted(words, 'word')} on {counted(len(result.read), 'page')}, "
+        f"in {counted(result.requests, 'request')}."
     )
     if result.stopped:
         lines.append(f"Stopped by the limit --{result.stopped}.")

@@ -30,10 +30,6 @@ def note(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def table(headings: Mapping[str, str], rows: Iterable[Sequence[str]]) -> str:
     """Columns under headings, each aligned left ("<") or right (">").
 

@@ -12,6 +12,7 @@ import argparse
 from collections.abc import Iterable, Iterator
 
 from agora import AgoraError
+from agora.display.numbers import counted
 from agora.proof import ProofStep, proof_steps
 from agora_cli import output, read
 
@@ -47,5 +48,5 @@ def _summary(proof: ProofStep) -> str:
     verdict = "decoded every word" if proof.round_trip else "did NOT get the same words back"
     return (
         f"The market reported {proof.reported_bits:,.0f} bits, or {proof.reported_bits / 8:,.1f} bytes.\n"
-        f"The range coder wrote {output.count(len(proof.data), 'byte')}, and a second market {verdict}."
+        f"The range coder wrote {counted(len(proof.data), 'byte')}, and a second market {verdict}."
     )

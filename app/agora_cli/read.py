@@ -18,6 +18,7 @@ from dataclasses import asdict, astuple, dataclass, fields
 import agora
 from agora import Run, files, saved
 from agora.bookmark import Bookmark
+from agora.display.numbers import counted
 from agora.run import PageReport, Result
 from agora_cli import keeping, options, output
 
@@ -59,7 +60,7 @@ def read(arguments: argparse.Namespace) -> Outcome:
     started = time.perf_counter()
     run = Run(words, exam=exam, market=market)
     if bookmark and bookmark.resume(run):
-        output.note(f"Going on from where it stopped, after {output.count(len(run.curve), 'page')}.")
+        output.note(f"Going on from where it stopped, after {counted(len(run.curve), 'page')}.")
     try:
         for _ in output.progress(_pages(run), "Reading", len(run.shelf.unread)):
             pass
@@ -68,7 +69,7 @@ def read(arguments: argparse.Namespace) -> Outcome:
     except KeyboardInterrupt:
         _keep(arguments, run, Bookmark.of(run))
         if arguments.save is not None:
-            pages = output.count(len(run.curve), "page")
+            pages = counted(len(run.curve), "page")
             output.note(f"Stopped and saved after {pages}. To go on, add: --load {arguments.save}")
         raise
     seconds = time.perf_counter() - started
@@ -87,10 +88,10 @@ def summary(outcome: Outcome) -> str:
     refused = f", refusing {result.noise_pages:,} as noise" if result.noise_pages else ""
     in_all = f", and has read {result.words_read:,} words in all" if result.words_read > words else ""
     return (
-        f"Read {output.count(words, 'word')} on {output.count(len(result.curve), 'page')} "
+        f"Read {counted(words, 'word')} on {counted(len(result.curve), 'page')} "
         f"in {outcome.seconds:.2f} s{refused}.\n"
-        f"The market has {output.count(result.traders, 'trader')}{in_all}.\n\n"
-        f"On the exam's {output.count(result.exam_words, 'word')}:\n"
+        f"The market has {counted(result.traders, 'trader')}{in_all}.\n\n"
+        f"On the exam's {counted(result.exam_words, 'word')}:\n"
         f"  market   {result.bits_per_word:6.2f} bits a word\n"
         f"  deflate  {result.deflate_bits_per_word:6.2f} bits a word\n"
         f"The market pays {abs(saving):.0%} {'less' if saving > 0 else 'more'} than deflate."

@@ -120,8 +120,7 @@ class Session:
     @cached_property
     def open_pages(self) -> list[Page]:
         """The book without its sealed pages."""
-        sealed = set(self.run.book.sealed)
-        return [page for number, page in enumerate(self.run.book.pages) if number not in sealed]
+        return list(self.run.book.unsealed.values())
 
     def exam_texts(self) -> tuple[bytes, bytes]:
         """The running exam and the whole one, as deflate gets them."""

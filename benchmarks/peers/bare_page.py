@@ -41,7 +41,7 @@ def write_bare_page(site: Path, folder: Path) -> Path:
 
 def plain_python(book: Book) -> str:
     """Code for that page's worker, which times the plain Python market on a whole run."""
-    unread = {number: page for number, page in enumerate(book.pages) if number not in book.sealed}
+    unread = book.unsealed
     return (ROOT / "tests/oracle.py").read_text("utf-8").replace(
         "@dataclass", "__name__ = 'builtins'\n@dataclass"
     ) + (

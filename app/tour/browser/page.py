@@ -30,11 +30,13 @@ class Page:
             "stored": await self._storage.keepsakes(),
         }
         request: dict[str, Any] = {"open": opening}
-        worker = await js.agora.worker
+        worker, bar = await js.agora.worker, document.getElementById("bar").classList
         while True:
+            bar.toggle("asking", "do" in request)
             reply = json.loads(
                 await worker.respond(json.dumps(request | {"visible": self._events.visible()}))
             )
+            bar.remove("asking")
             await self._carry_out(reply)
             self._show(reply)
             if reply["wait"] != 0:
