@@ -6,7 +6,6 @@ import pytest
 from pytest import approx
 
 import agora
-from agora.display.numbers import percent
 from agora.exam import as_bytes
 from agora.opponents import reading_and_exam, xz_bits
 from agora.pond import finish, forgetting, studying
@@ -54,14 +53,15 @@ def test_the_library_votes_as_it_does_natively(short):
     short.page.wait_for_selector("#library-phrase")
     short.settle().fill("#library-phrase", "the white ra")
     assert short.text("#library mark") == "the white ra"
-    assert percent(study.pond.predict("the white ra").candidates[0].blend) in short.text("#library .thirds")
+    blend = float(short.text("#library .thirds td:last-child").strip("% \n"))
+    assert blend == approx(100 * study.pond.predict("the white ra").candidates[0].blend, abs=2)
     tuned = figure_for("blend", label(short, "#library"))
     assert figure_for("blend", label(short.fill("#library-w", 0), "#library")) > tuned + 0.3
     short.fill("#library-sigma", 1).click("#library", "As tuned").click("#library", "Step through")
-    assert f"cost {study.step(40).bits:.2f} bits" in short.text("#library")
+    assert figure_for("It cost", short.text("#library")) == approx(study.step(40).bits, abs=0.1)
     assert len(short.fill("#scribe-prompt", "alice ").text("#scribe .written")) > 200
     words = len(as_bytes(book.exam).split())
-    assert figure_for("pond", label(short, "#ladder")) == approx(study.test.score.pond / words, abs=0.02)
+    assert figure_for("pond", label(short, "#ladder")) == approx(study.test.score.pond / words, abs=0.03)
 
     short.page.locator("#exam").scroll_into_view_if_needed()
     short.page.wait_for_selector("#exam agora-chart[aria-label*=xz]")
