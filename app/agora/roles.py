@@ -1,7 +1,6 @@
 """Role vectors: words that keep the same company end up pointing the same way."""
 
 import hashlib
-import sys
 from collections.abc import Sequence
 
 import numpy as np
@@ -30,10 +29,8 @@ def rotate(vectors: NDArray[np.int8], places: int) -> NDArray[np.int8]:
 
 
 def dot_products(left: Vectors, right: Vectors) -> Vectors:
-    """left @ right.T. The browser's NumPy has no BLAS, and there einsum is twice as quick."""
-    products: Vectors = (
-        np.einsum("ik,jk->ij", left, right) if sys.platform == "emscripten" else left @ right.T
-    )
+    """left @ right.T, without BLAS: the browser has none, and its threads stall on a busy machine."""
+    products: Vectors = np.einsum("ik,jk->ij", left, right)
     return products
 
 
