@@ -8,10 +8,12 @@ from agora.market import Market
 from agora.roles import dot_products, identities, rotate
 
 
-def commonest(market: Market, count: int) -> list[str]:
-    """The likeliest words at the top of a page, among those that have roles."""
-    prices = market.floor.quote([]).prices[1 : market.roles().size]
-    return list(market.vocabulary.spell((np.argsort(-prices, kind="stable")[:count] + 1).tolist()))
+def with_roles(market: Market, words: Sequence[str]) -> list[str]:
+    """Those of some words that the market has met on a finished page."""
+    size = market.roles().size
+    return [
+        word for word, number in zip(words, market.vocabulary.find(words), strict=True) if 0 < number < size
+    ]
 
 
 def role_map(market: Market, words: Sequence[str]) -> list[tuple[float, float]]:

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from statistics import fmean
 
 import agora
+from agora.display.bets import bettor
 from agora.display.markup import Html, h, html
 from agora.display.words import coloured
+from agora.reforms import BETTORS
 from builder import ROOT
 from builder.claims import Claim, Scores, market_claims
 from tour.charts import ladder
@@ -38,7 +40,10 @@ def corpora_table(scores: dict[str, Scores]) -> Html:
 def pond_findings() -> dict[str, str]:
     """The full-scale study takes minutes, so the page shows what the pond benchmark last measured."""
     data = json.loads((ROOT / "benchmarks/results/pond.json").read_bytes())["data"]
-    rungs = [(rung["name"], rung["bpc"], rung["kind"]) for rung in data["ladder"]]
+    rungs = [
+        (rung["name"], rung["bpc"], "maker" if rung["key"] == "readout" else rung["kind"])
+        for rung in data["ladder"]
+    ]
     return {
         "pond_setup": html(data["setup"]),
         "pond_ladder": h("div.card", ladder("full scale", "Bits per character", rungs, 3)),
@@ -57,6 +62,7 @@ def specimen(market: agora.Market) -> Html:
 
 
 def findings(scores: dict[str, Scores], recorded: agora.Market) -> dict[str, str]:
+    who = ((h("dt", bettor(kind, ())), h("dd", each.description)) for kind, each in BETTORS.items())
     ahead = sum(book.curious_halfway < book.classic_halfway for book in scores.values())
     return {
         "specimen": specimen(recorded),
@@ -64,6 +70,7 @@ def findings(scores: dict[str, Scores], recorded: agora.Market) -> dict[str, str
         "corpora_table": corpora_table(scores),
         "market_claims": claims_table(market_claims(scores)),
         "under_ppmd": f"{fmean(1 - book.reformed / book.ppmd for book in scores.values()):.0%}",
+        "bettors": h("div.card", h("dl.who", who)),
         **pond_findings(),
         "credits": h("ul", (h("li", corpus.credit) for corpus in agora.catalogue().values())),
     }

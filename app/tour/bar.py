@@ -138,6 +138,7 @@ class SettingsForm(Figure):
             number("depth", "Deepest context", 8, 1),
             choice("analyst", "Analyst", on="Bets", off="Stays out"),
             choice("guard", "Noise guard", on="On", off="Off"),
+            h("p.quiet", "θ and η act only under the classic rules."),
             h(
                 "div.controls",
                 h("button.primary", "Apply and restart"),

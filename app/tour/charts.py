@@ -88,7 +88,7 @@ def ladder(name: str, unit: str, rungs: Sequence[tuple[str, float, str]], places
         mark("barX", bars, x="score", y="name", fill="colour", rx=2),
         mark("text", bars, x="score", y="name", text="text", textAnchor="start", dx=5, fill=ink("ink")),
         height=AXIS_MARGINS + 27 * len(bars),
-        marginLeft=12 + 6.4 * max(len(text) for text, _, _ in ranked),
+        marginLeft=20 + 5.6 * max(len(text) for text, _, _ in ranked),
         marginRight=44,
         x={"label": unit, "tickSpacing": 60},
         y={"label": None, "domain": [text for text, _, _ in ranked], "tickSize": 0, "padding": 0.3},

@@ -41,6 +41,7 @@ class Figure:
     name: ClassVar[str]
     follows_run: ClassVar[bool] = True  # it is drawn again whenever the run moves on
     recorded: ClassVar[bool] = True  # until the page is live, it shows the build's recording
+    classic_prose: ClassVar[bool] = False  # the essay around it is true of the classic rules alone
     asks_market: ClassVar[bool] = False  # it has nothing to show until something has been read
     questions: ClassVar[
         tuple[str, ...]

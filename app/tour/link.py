@@ -50,7 +50,9 @@ def spelled(value: object) -> str:
 def offered_settings(base: Settings, changes: dict[str, str]) -> Settings:
     settings = base.changed(**changes)
     if 0 < settings.sleep_every < SHORTEST_DAY:
-        raise AgoraError(f"sleep_every must be 0, or at least {SHORTEST_DAY}.")
+        raise AgoraError(
+            f"Nothing was changed: sleeps must be at least {SHORTEST_DAY} words apart, or 0 for never."
+        )
     return settings
 
 

@@ -1,6 +1,7 @@
 """The run that the figures show, and the journal from which it can be made again."""
 
 import base64
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -121,6 +122,12 @@ class Session:
     def open_pages(self) -> list[Page]:
         """The book without its sealed pages."""
         return list(self.run.book.unsealed.values())
+
+    @cached_property
+    def common_words(self) -> list[str]:
+        """Sixty of the commonest, punctuation aside."""
+        tally = Counter(word for page in self.open_pages[:100] for word in page if word[0].isalnum())
+        return [word for word, _ in tally.most_common(60)]
 
     def exam_texts(self) -> tuple[bytes, bytes]:
         """The running exam and the whole one, as deflate gets them."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from agora import AgoraError
-from agora.display.markup import html
+from agora.display.markup import h, html
 from tour.figure import Figure, or_else, waiting
 from tour.figures import BAR, FIGURES
 from tour.keepsakes import Keepsakes
@@ -15,6 +15,12 @@ from tour.stage import Stage
 Message = dict[str, Any]
 # These act at once, even while the page is catching up. Other actions wait for it.
 INTERRUPTS = ("controls.reset", "controls.corpus", "kept.forget")
+REFORMED_NOTE = h(
+    "p.aside",
+    "This run is under the reformed rules of ",
+    h("a", "step 13", href="#reform"),
+    ". The text around this figure describes the classic ones.",
+)
 
 
 class Tour:
@@ -62,7 +68,8 @@ class Tour:
     def view(self, figure: Figure) -> str:
         if figure.asks_market and not self.stage.session.market.words_read:
             return waiting("The market has read nothing yet.")
-        return html(or_else(figure.view))
+        differs = figure.classic_prose and self.stage.session.run.settings.rules != "classic"
+        return html(differs and REFORMED_NOTE, or_else(figure.view))
 
     def _act(self, action: str, value: Any) -> float:
         stage = self.stage
@@ -89,6 +96,7 @@ class Tour:
         if stage.catching_up:
             if not stage.catching_up.advance(2 * SLICE):
                 stage.catching_up = None
+                self._stale.update(self.figures)
             return 0.0
         if self._held:
             return self._act(*self._held.pop(0))

@@ -41,12 +41,20 @@ globalThis.agora = {
   notify,
   fail,
   enable() {
+    if (started) return;
     started = true;
     document.body.dataset.started = "";
     for (const control of document.querySelectorAll("[data-live]")) control.disabled = false;
   },
   morph(mount, html, ignoreActiveValue) {
+    const hadFocus = mount.contains(document.activeElement);
     Idiomorph.morph(mount, html, { morphStyle: "innerHTML", ignoreActiveValue });
+    // If the focused control has gone, the keyboard's place stays nearby.
+    if (hadFocus && document.activeElement.matches("body, :disabled")) {
+      const around = mount.closest("figure, aside");
+      around.tabIndex = -1;
+      around.focus({ preventScroll: true });
+    }
   },
   store: {
     values: async () => values(keepsakes),

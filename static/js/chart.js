@@ -29,14 +29,18 @@ function draw({ rows, marks, options }, width) {
   });
 }
 
-// Of labels that would overlap, the first stays.
+// A label that would overlap an earlier one moves up or down a little, or else goes.
 function thin(svg) {
   const kept = [];
   const labels = [...svg.querySelectorAll(".thinned text")].map((label) => [label, label.getBoundingClientRect()]);
-  for (const [label, box] of labels) {
-    const clash = (o) => box.left < o.right + 2 && o.left < box.right + 2 && box.top < o.bottom - 2 && o.top < box.bottom - 2;
-    if (kept.some(clash)) label.remove();
-    else kept.push(box);
+  for (const [label, { left, right, top }] of labels) {
+    const clear = (shift) => kept.every((o) => left > o.right + 3 || o.left > right + 3 || Math.abs(top + shift - o.top) > 12);
+    const shift = [0, 7, -7, 14, -14, 26, -26].find(clear);
+    if (shift === undefined) label.remove();
+    else {
+      label.setAttribute("dy", shift);
+      kept.push({ left, right, top: top + shift });
+    }
   }
 }
 

@@ -56,3 +56,9 @@ def test_after_a_run(reader, width, scheme):
         reader.read_all()
     reader.add_page("A page of my own.").click("#sleep", "Sleep now").click("#game", "Reveal")
     check(reader, width, scheme)
+
+
+def test_focus_stays_nearby_when_its_button_goes(reader):
+    reader.press("reset").page.locator("#tree button").press("Enter")
+    assert reader.settle().page.evaluate("document.activeElement.contains(document.getElementById('tree'))")
+    assert reader.page.evaluate("document.activeElement.tagName") == "FIGURE"

@@ -55,7 +55,7 @@ def test_settings_go_in_the_link_and_a_pinned_run_stays_on_the_chart(fresh):
     assert fresh.bits == approx(expected.bits_per_word, abs=0.001)
     assert f"pinned {pinned:.2f}" in fresh.page.get_attribute("#exam agora-chart", "aria-label")
     assert "no analyst" in fresh.text("#similar")
-    assert "sleep_every must be 0, or at least" in fresh.apply(sleep_every=3).control("notice").inner_text()
+    assert "at least 500 words apart" in fresh.apply(sleep_every=3).control("notice").inner_text()
     assert fresh.state == "done"
 
 

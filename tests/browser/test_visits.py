@@ -23,12 +23,16 @@ def test_two_tabs_keep_their_texts_and_places_through_reloads_and_a_crash(newcom
     places = [(tab.words_read, tab.bits, tab.text("#flow")) for tab in (one, two)]
     assert [(tab.reload().words_read, tab.bits, tab.text("#flow")) for tab in (one, two)] == places
     assert one.page.locator("#kept li").count() == 2
+    assert "added to this run" in one.text("#kept li")
     one.page.close()
-    two.page.close()
 
     again = Reader(context, address).open()
     assert (again.words_read, again.bits, again.text("#flow")) == places[0]
-    again.click("#kept", "Forget everything").click("#kept", "Yes, forget").reload()
+    again.click("#kept", "Forget everything").click("#kept", "Yes, forget")
+    two.page.wait_for_selector("#kept li", state="detached")
+    two.settle()
+    again.control("own-text").fill("Not added yet.")
+    assert again.reload().control("own-text").input_value() == "Not added yet."
     assert (again.words_read, again.page.locator("#kept li").count()) == (0, 0)
     assert "bible" not in again.page.evaluate("JSON.stringify({...localStorage})")
     assert two.problems + again.problems == []

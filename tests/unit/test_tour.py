@@ -113,3 +113,9 @@ def test_data_from_a_newer_release_is_left_alone():
     visit = Visit("", {"version": 99}, {"page-1": {"version": 99, "key": "page-1"}})
     assert "newer release" in visit.notices[0]
     assert (visit.reply["state"], list(visit.stored)) == ("ready", ["page-1"])
+
+
+def test_the_switches_show_the_rules_of_the_run():
+    assert Visit("rules=reformed&speller=off").tour.figures["reforms"].on == tuple(
+        name for name in Visit().tour.figures["reforms"].on if name != "speller"
+    )

@@ -47,7 +47,8 @@ def _trust(bet: Bet) -> Child:
         return h("span.gain", "↗ gains") if bet.belief > bet.rival_belief else h("span.loss", "↘ loses")
     moved = bet.trust_after - bet.trust_before
     look, arrow = ("gain", "↗") if moved > 0 else ("loss", "↘") if moved < 0 else ("quiet", "→")
-    return figures(bet.trust_before), " ", h(f"span.{look}", arrow, "\xa0", figures(bet.trust_after))
+    name = "A\xa0" if bet.kind == "analyst" else ""
+    return name, figures(bet.trust_before), " ", h(f"span.{look}", arrow, "\xa0", figures(bet.trust_after))
 
 
 def bets_table(settlement: Settlement, most: int = 50) -> Html:

@@ -17,7 +17,8 @@ def shortened(word: str) -> str:
 
 def quoted(words: str | Iterable[str]) -> Html:
     """A word or a context, set apart from the prose and safe from its writing direction."""
-    return h("bdi.said", shortened(words) if isinstance(words, str) else join(map(shortened, words)))
+    shown = [shortened(word) for word in ([words] if isinstance(words, str) else words)]
+    return h("bdi.said", " ".join(shown) if "…" in shown else join(shown))  # "…" marks a skipped word
 
 
 def coloured(

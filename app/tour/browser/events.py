@@ -11,13 +11,19 @@ from pyodide.ffi import JsException, create_proxy
 from pyscript.ffi import to_js
 
 from tour.browser import exports
+from tour.browser.storage import Storage
 
 FILE_LIMIT = 64_000_000  # bytes: the most that a saved market may be. The worker holds texts to less.
+LONGEST_DRAFT = 200_000  # characters; a longer one is kept only once it is added
 
 
 class Events:
-    def __init__(self, notify: Callable[[str], None]) -> None:
-        self._notify = notify
+    def __init__(self, notify: Callable[[str], None], storage: Storage) -> None:
+        self._notify, self._storage = notify, storage
+        self._draft = document.getElementById("own-text")
+        self._draft.value = self._draft.value or storage.draft()
+        self._tabs = js.BroadcastChannel.new("agora")
+        self._tabs.onmessage = create_proxy(lambda _: self._send("kept.forget", "here"))
         self._actions: list[dict[str, Any]] = []
         self._arrived = asyncio.Event()
         self._visible: set[str] = set()
@@ -42,6 +48,13 @@ class Events:
         self._arrived.clear()
         return self._actions.pop(0) if self._actions else {}
 
+    def clear_draft(self) -> None:
+        self._draft.value = ""
+        self._storage.keep_draft("")
+
+    def tell_other_tabs_to_forget(self) -> None:
+        self._tabs.postMessage("forget")
+
     def _send(self, action: str, value: object, control: str | None = None) -> None:
         """A newer value from the same control replaces one that has not gone yet."""
         if control and self._actions and self._actions[-1]["control"] == control:
@@ -65,6 +78,8 @@ class Events:
         if target.type == "file" and target.files.length:
             self._open(target.files.item(0))
             target.value = ""
+        elif target.id == self._draft.id:
+            self._storage.keep_draft(target.value if target.textLength <= LONGEST_DRAFT else "")
         elif action := target.getAttribute("data-do"):
             prefix = target.getAttribute("data-prefix") or ""
             value = ("on" if target.checked else "off") if target.type == "checkbox" else target.value

@@ -18,8 +18,8 @@ ANNOUNCEMENTS = {"reading": "Reading.", "paused": "Paused.", "done": "The market
 
 class Page:
     def __init__(self) -> None:
-        self._events = Events(notify)
         self._storage = Storage(notify)
+        self._events = Events(notify, self._storage)
         self._query: str | None = None
 
     async def run(self) -> None:
@@ -47,9 +47,12 @@ class Page:
     async def _carry_out(self, reply: dict[str, Any]) -> None:
         if reply.get("forget"):
             await self._storage.forget()
+            self._events.clear_draft()
+            if reply["forget"] == "everywhere":
+                self._events.tell_other_tabs_to_forget()
         kept = await self._storage.write(reply["store"])
-        if kept and "clear" in reply:
-            document.getElementById(reply["clear"]).value = ""
+        if kept and reply.get("clear"):
+            self._events.clear_draft()
         if file := reply.get("download"):
             exports.download(file["name"], base64.b64decode(file["content"]), "application/octet-stream")
         if reply["query"] != self._query:
@@ -66,9 +69,9 @@ class Page:
             js.agora.morph(document.getElementById(name), view, self._events.waiting)
         if reply["notices"]:
             notify(" ".join(reply["notices"]))
+        js.agora.enable()
         facts = document.body.dataset
         if facts.state != reply["state"]:
-            js.agora.enable()
             facts.state = reply["state"]
             document.getElementById("announcer").textContent = ANNOUNCEMENTS.get(reply["state"], "")
         facts.settled = str(reply["wait"] is None and not self._events.waiting).lower()

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import js
 from pyodide.ffi import JsException
 
-PREFIX = "agora:place:"
+PREFIX, DRAFT = "agora:place:", "agora:draft"
 
 
 class Storage:
@@ -36,6 +37,17 @@ class Storage:
             js.localStorage.setItem(PREFIX + query, text)
         except JsException:
             self._warn()
+
+    def draft(self) -> str:
+        """What was in this tab's text box, not yet added."""
+        try:
+            return str(js.sessionStorage.getItem(DRAFT) or "")
+        except JsException:
+            return ""
+
+    def keep_draft(self, text: str) -> None:
+        with suppress(JsException):
+            js.sessionStorage.setItem(DRAFT, text)
 
     async def keepsakes(self) -> list[Any]:
         try:

@@ -2,7 +2,7 @@
 
 import agora
 from agora import AgoraError
-from agora.atlas import commonest, company, role_map
+from agora.atlas import company, role_map, with_roles
 from agora.display.bets import bar
 from agora.display.markup import Child, h
 from agora.display.numbers import figures
@@ -10,8 +10,6 @@ from agora.display.words import quoted, shortened
 from tour.charts import chart, ink, mark, words_axis
 from tour.figure import Figure, or_else, table
 from tour.steps.exam import book_words
-
-MAPPED = 70  # common words on the map
 
 
 class Neighbours(Figure):
@@ -38,7 +36,7 @@ class Neighbours(Figure):
             for word, cosine in nearest.items()
         )
         (asked,) = agora.words(self.word)
-        common = [word for word in commonest(self.market, MAPPED) if word[0].isalnum()]
+        common = with_roles(self.market, self.session.common_words)
         words = list(dict.fromkeys([asked, *nearest, *common]))
         places = [
             {
@@ -55,8 +53,7 @@ class Neighbours(Figure):
             f"A map of roles, on which words that are used alike lie together. Near {shortened(asked)}: "
             + ", ".join(map(shortened, nearest)),
             places,
-            mark("dot", None, {"group": "near"}, x="x", y="y", fill=ink("analyst"), r=2.5),
-            mark("text", None, {"group": "near"}, fill=ink("analyst"), fontWeight=650, dy=-10, **at),
+            mark("text", None, {"group": "near"}, fill=ink("analyst"), fontWeight=650, **at),
             mark("text", None, {"group": "common"}, fill=ink("quiet"), **at),
             height=340,
             axis=None,
@@ -107,6 +104,7 @@ class WordOrder(Figure):
 
 class Stake(Figure):
     name = "stake"
+    classic_prose = True
     asks_market = True
 
     def view(self) -> Child:

@@ -14,12 +14,12 @@ PREVIEW = 45  # words
 
 class PageMap(Figure):
     name = "book"
-    questions = ("page",)
 
     def restart(self) -> None:
         self.page = 0
 
     def on_page(self, value: str) -> None:
+        self.stage.live = True
         self.page = int(within(value, 1, len(self.run.pages))) - 1
 
     def view(self) -> Child:

@@ -38,10 +38,10 @@ class Kept(Figure):
     def on_confirm(self, value: str) -> None:
         self.confirming = bool(value)
 
-    def on_forget(self, _: str) -> None:
+    def on_forget(self, where: str) -> None:
         self.stage.keepsakes, self.stage.pin = Keepsakes(), None
         self.stage.begin(Plan(Link()))
-        self.stage.errands["forget"] = True
+        self.stage.errands["forget"] = where
         self.stage.notices.append("This browser no longer holds any of your texts or places.")
 
     def view(self) -> Child:
@@ -51,7 +51,7 @@ class Kept(Figure):
         if self.confirming:
             forgetting = (
                 self.button("confirm", "No, keep it", id="forget"),
-                self.button("forget", "Yes, forget it all", look="danger"),
+                self.button("forget", "Yes, forget it all", value="everywhere", look="danger"),
             )
         return (
             h("p.label", "Kept in this browser"),

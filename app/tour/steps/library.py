@@ -143,7 +143,9 @@ class Library(PondFigure):
     def _passages(self, prediction: Prediction) -> Child:
         def ending(text: str, shared: int) -> Html:
             cut = len(text) - min(shared, len(text))
-            return h("span.ending-of", h("bdi", text[:cut], h("mark", text[cut:]) if shared else None))
+            return h(
+                "span.ending-of", h("span", text[:cut], h("mark", text[cut:]) if shared else None), dir="auto"
+            )
 
         shown = prediction.passages[:PASSAGES]
         rows: list[tuple[Child, ...]] = [

@@ -41,15 +41,16 @@ class Surprise(Figure):
     questions = ("colour", "word")
 
     key: str | None = None  # of the text on show, if it is kept
-    pages: Sequence[Page] = ()
+    _keepsakes: object = None
 
     def restart(self) -> None:
-        if not self.pages or not self.stage.keepsakes.of_kind("page"):
+        if self._keepsakes is not self.stage.keepsakes:  # at the start, and when everything is forgotten
+            self._keepsakes = self.stage.keepsakes
             self._show(SAMPLE, None)
             self.at = 2  # a word with several bettors
 
     def _show(self, text: str, key: str | None) -> None:
-        self.pages = cut_pages(agora.words(text), self.run.settings.page_words)
+        self.pages: Sequence[Page] = cut_pages(agora.words(text), self.run.settings.page_words)
         self.key, self.at = key, 0
         self.starts = [0, *accumulate(map(len, self.pages))]
         self.stage.redraw.add("kept")
@@ -60,7 +61,7 @@ class Surprise(Figure):
     def on_add(self, text: str) -> None:
         text = pasted(text)
         self.on_read(self.stage.keepsakes.keep("page", title_of(text), text).key)
-        self.stage.errands["clear"] = "own-text"
+        self.stage.errands["clear"] = True
 
     def on_read(self, key: str) -> None:
         self.session.add(key)
@@ -74,7 +75,7 @@ class Surprise(Figure):
     def on_book(self, text: str) -> None:
         text = pasted(text)
         self._open_book(title_of(text), text)
-        self.stage.errands["clear"] = "own-text"
+        self.stage.errands["clear"] = True
 
     def on_file(self, file: dict[str, str]) -> None:
         name, data = file["name"], base64.b64decode(file["content"])

@@ -49,13 +49,10 @@ class Ripples(Stirred):
         memory = chart(
             "forgetting",
             f"The distance between two ponds, character by character. The first character {verdict}.",
-            [
-                {"characters": at, "distance": max(distance, FAINTEST)}
-                for at, distance in enumerate(fading.distances, 1)
-            ],
-            mark("line", x="characters", y="distance", stroke=ink("pond"), strokeWidth=2),
+            [{"characters": at, "distance": distance} for at, distance in enumerate(fading.distances, 1)],
+            mark("line", x="characters", y="distance", stroke=ink("pond"), strokeWidth=2, clip=True),
             height=270,
-            marginLeft=52,
+            marginLeft=58,
             x={"label": "Characters read", "tickFormat": "d", "tickSpacing": 60},
             y={"label": "Distance between the two", "type": "log", "domain": [FAINTEST, 20], "grid": True}
             | {"ticks": [1e-6, 1e-4, 0.01, 1], "tickFormat": "~g"},

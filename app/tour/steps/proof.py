@@ -49,7 +49,7 @@ class Proof(Figure):
         )
         step = self.step
         if not (step and step.data and self._proved == self.session.changes):
-            return controls
+            return controls, h("p.quiet", "This proves the exam of the market as it now stands.")
         words, deflate = self.run.exam.words, self.session.whole_deflate or 0
         sizes = [
             ("plain text", len(self.session.exam_texts()[1]), "maker"),

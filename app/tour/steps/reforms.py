@@ -18,7 +18,13 @@ PARTS = {
     "market": "Known words",
     "maker": "Punctuation",
 }  # a Bill's, with their colours
-USUAL = tuple(each.setting for each in REFORMS if getattr(Settings(), each.setting))
+
+
+def switched_on(settings: Settings) -> tuple[str, ...]:
+    return tuple(each.setting for each in REFORMS if getattr(settings, each.setting))
+
+
+USUAL = switched_on(Settings())
 
 
 def trials(on: Sequence[str]) -> list[str]:
@@ -38,6 +44,8 @@ class Reforms(Figure):
 
     def restart(self) -> None:
         plan, self._declined = self.session.plan, False
+        if self.run.settings.rules == "reformed":
+            self.on = switched_on(self.run.settings)
         if self._book != (book := (plan.link.corpus, plan.book, bool(self.stage.scores))):
             stored = self.stage.measured["bills"].get(plan.link.corpus, {}) if self.stage.scores else {}
             self._book, self.bills = book, {name: Bill(*parts) for name, parts in stored.items()}

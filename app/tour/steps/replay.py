@@ -13,6 +13,7 @@ NEARBY = 150  # readings that the menu lists on each side of the present one
 
 class Replay(Figure):
     name = "replay"
+    classic_prose = True
     asks_market = True
 
     def restart(self) -> None:

@@ -1,5 +1,7 @@
 """Step 8: what sleep frees, and what it costs."""
 
+from bisect import bisect_left
+
 from agora.display.markup import Child, Html, h
 from agora.display.numbers import percent, signed
 from agora.display.words import quoted
@@ -11,6 +13,7 @@ from tour.steps.exam import book_words, exam_points
 
 class Sleeps(Figure):
     name = "sleep"
+    classic_prose = True
     asks_market = True
 
     def on_now(self, _: str) -> None:
@@ -76,6 +79,12 @@ class Sleeps(Figure):
         }
         if (naps := self.session.naps) and naps[-1].sleep is sleep:
             figures["Exam, bits per word"] = signed(naps[-1].exam_after - naps[-1].exam_before)
+        else:
+            curve = self.run.curve
+            after_it = bisect_left(curve, sleep.words_read, key=lambda point: point.words_read)
+            if 0 < after_it < len(curve):
+                change = curve[after_it].exam_bits_per_word - curve[after_it - 1].exam_bits_per_word
+                figures["Exam, over that page"] = signed(change)
         rows = (
             (
                 why.capitalize(),

@@ -14,6 +14,7 @@ BROOD = 5  # children shown at a time
 
 class FamilyTree(Figure):
     name = "tree"
+    classic_prose = True
     asks_market = True
     search = "lord"
 

@@ -32,7 +32,7 @@ def worked_equations(settlement: Settlement, settings: Settings) -> Iterator[Htm
         backing = added([row(number(bet.stake), "×", _own(bet.belief, bet)) for bet in bets])
         mean = fraction(backing, added([number(bet.stake) for bet in bets]))
     else:  # there are many stakes, and they add up to 1
-        largest = sorted(bets, key=lambda bet: -bet.stake)[:3]
+        largest = sorted(bets, key=lambda bet: -bet.stake)[:2]
         terms_shown = [row(number(bet.stake), "×", _own(bet.belief, bet)) for bet in largest]
         mean = added(terms_shown + [row("⋯")] * (len(bets) > len(largest)))
     yield equation("2", "The price", symbol("p"), "=", mean, "=", number(settlement.price))
