@@ -125,8 +125,8 @@ class TrialStep:
 
 def trial(book: Book, settings: Settings) -> Iterator[TrialStep]:
     """Read a book in page order and sit its exam once, under either rules. Each step is about a page."""
-    market, sealed, parts = Market(settings), set(book.sealed), np.zeros(3)
-    reading = [page for at, page in enumerate(book.pages) if at not in sealed]
+    market, parts = Market(settings), np.zeros(3)
+    reading = book.unsealed.values()
     sittings = [book.exam[at : at + PAGES_AT_ONCE] for at in range(0, len(book.exam), PAGES_AT_ONCE)]
     for step, page in enumerate(reading):
         market.learn(page)

@@ -131,7 +131,7 @@ class Library(PondFigure):
             h(
                 "div.controls",
                 self.text_field("phrase", "Type the start of something", self.phrase),
-                stepping,
+                h("div.controls", stepping),
             ),
             h(
                 "div.pair",
