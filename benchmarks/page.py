@@ -65,32 +65,43 @@ def row(what: str, limit: float, value: float, unit: str, note: str = "") -> lis
     return [what, f"{limit:g}{unit}", f"{value:.3g}{unit}{note}", verdict(value <= limit)]
 
 
+def against(what: str, limit: float, seconds: float, peer: float) -> list[str]:
+    return row(what, limit, seconds / peer, "×", f" ({seconds:.2f} s against {peer:.2f} s)")
+
+
 def measure() -> Report:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         site = Path(shutil.copytree(SITE, Path(scratch, "site")))
         (worker,), page = site.glob("app-*/worker.py"), site / "index.html"
         worker.write_text(worker.read_text() + EXPOSE)
         page.write_text(page.read_text("utf-8").replace("\nawait start()", EXPOSE + "await start()"), "utf-8")
-        with serving(site) as address, serving(write_bare_page(site, Path(scratch, "bare"))) as bare:
+        with (
+            serving(site) as address,
+            serving(write_bare_page(site, Path(scratch, "bare"))) as bare,
+            serving(write_bare_page(site, Path(scratch, "stock"), stock=True)) as stock,
+        ):
             tables = [
-                starting(browser, address, bare),
+                starting(browser, address, bare, stock),
                 reading(browser, address, bare),
                 answering(browser, address),
             ]
     return Report(tables)
 
 
-def starting(browser: Any, address: str, bare: str) -> Table:
-    ours, theirs, paints = [], [], []
-    for _ in range(5):
-        with visit(browser, bare) as reader:
-            theirs.append(reader.ready_after)
+def starting(browser: Any, *addresses: str) -> Table:
+    """The addresses are the essay's, a bare page's on the same runtime, and one's on the stock runtime."""
+    starts: dict[str, list[float]] = {address: [] for address in addresses}
+    paints = []
+    for address in addresses * 5:
         with visit(browser, address) as reader:
-            ours.append(reader.ready_after)
-            paints.append(
-                reader.page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
-            )
-    ready, least = statistics.median(ours), statistics.median(theirs)
+            starts[address].append(reader.ready_after)
+            if address == addresses[0]:
+                paints.append(
+                    reader.page.evaluate(
+                        "performance.getEntriesByName('first-contentful-paint')[0].startTime"
+                    )
+                )
+    ready, least, stock = map(statistics.median, starts.values())
     served: list[tuple[str, int]] = []
 
     class Counting(Files):
@@ -105,17 +116,12 @@ def starting(browser: Any, address: str, bare: str) -> Table:
     return Table(
         "Starting",
         f"Chromium {browser.version}, from a local server with an empty cache; medians of five. The bare page "
-        "starts PyScript and a worker with NumPy from the same precompiled files, and does nothing else.",
+        "starts PyScript and, beside it, a worker with NumPy, from the packages as published. It does nothing else.",
         COLUMNS,
         [
             row("Prose is painted", 0.5, statistics.median(paints) / 1000, " s"),
-            row(
-                "Ready, against a bare page",
-                1.2,
-                ready / least,
-                "×",
-                f" ({ready:.2f} s against {least:.2f} s)",
-            ),
+            against("Ready, against a bare page", 1.2, ready, stock),
+            against("Ready, against a bare page on Agora's precompiled runtime", 1.2, ready, least),
             row(
                 "The whole site, gzipped",
                 13,
@@ -161,9 +167,6 @@ def reading(browser: Any, address: str, bare: str) -> Table:
         reader.page.evaluate("stopwatch.longTasks.length = 0")
         whale, whale_task = run_seconds(reader), max(reader.page.evaluate("stopwatch.longTasks"), default=0)
         whale_words = reader.words_read
-
-    def against(what: str, limit: float, seconds: float, peer: float) -> list[str]:
-        return row(what, limit, seconds / peer, "×", f" ({seconds:.2f} s against {peer:.2f} s)")
 
     grown = f" ({memory[1]:.1f} MB after the second, {memory[-1]:.1f} MB after the last)"
     return Table(

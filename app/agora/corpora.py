@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from agora.errors import AgoraError
@@ -17,10 +18,16 @@ class Corpus:
     language: str = "en"
 
 
+@cache
+def _index() -> dict[str, dict[str, str]]:
+    index: dict[str, dict[str, str]] = json.loads((FOLDER / "index.json").read_bytes())
+    return index
+
+
 def catalogue() -> dict[str, Corpus]:
     """Every built-in corpus, by name."""
     try:
-        index = json.loads((FOLDER / "index.json").read_bytes())
+        index = _index()
     except FileNotFoundError:
         raise AgoraError("The corpora are not built yet. Run: python3 build.py") from None
     return {name: Corpus(name, **entry) for name, entry in index.items()}

@@ -39,7 +39,7 @@ class Settings:
     # The analyst
     analyst: bool = _setting(True, "whether the analyst bets")
     analogues: int = _setting(8, "similar words that the analyst consults", within=(1, 64))
-    analogue_pool: int = _setting(256, "analogues come from this many commonest words", within=(2, 20_000))
+    analogue_pool: int = _setting(128, "analogues come from this many commonest words", within=(2, 20_000))
     thin_depth: int = _setting(1, "the analyst bets when no trader is deeper than this", within=(0, 8))
     analyst_caution: float = _setting(0.5, "the base rate's share of its belief", within=(0.001, 1))
     analyst_stake: float = _setting(0.1, "A: the analyst's first stake", within=(1e-6, 1e6))

@@ -69,7 +69,7 @@ class Slots:
             return
         self._keys = grown(self._keys, size)
         self._keys[self._bucketed : size] = np.fromiter(reversed(self.slot_of), np.int64, fresh)[::-1]
-        if len(self._buckets) < 6 * size:
+        if len(self._buckets) < 8 * size:
             self._buckets, self._bucketed = np.zeros(8 << size.bit_length(), np.int32), 1
         slots = np.arange(self._bucketed, size)
         buckets = self._bucket(self._keys[self._bucketed : size])

@@ -74,11 +74,12 @@ def _assemble() -> None:
     manifest = {
         "downloads": downloads,
         "pyscript": f"{runtime}/core.js",
+        "interpreter": f"{runtime}/pyodide.mjs",
         "worker": f"{app}/worker.py",
         "workerArchives": [f"{runtime}/packages.zip", f"{app}/worker.zip"],
     }
     config = {
-        "interpreter": f"{runtime}/pyodide.mjs",
+        "interpreter": manifest["interpreter"],
         "plugins": ["!error"],
         "files": {f"{app}/page.zip": "./*"},
     }

@@ -6,6 +6,7 @@ from agora import Run
 
 SLICE = 0.03  # seconds of work between chances to pause
 FRAME = 0.1  # seconds between redraws
+HURRIED_FRAME = 0.3  # the same, at full speed
 # Words a second, and what the menu calls each.
 SPEEDS = {
     "word": (1.0, "1 word/s"),

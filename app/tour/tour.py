@@ -9,7 +9,7 @@ from agora.display.markup import h, html
 from tour.figure import Figure, or_else, waiting
 from tour.figures import BAR, FIGURES
 from tour.keepsakes import Keepsakes
-from tour.player import FRAME, SLICE
+from tour.player import FRAME, HURRIED_FRAME, SLICE
 from tour.stage import Stage
 
 Message = dict[str, Any]
@@ -140,8 +140,12 @@ class Tour:
     def _draw(self, wanted: list[str], *, urgent: bool, idle: bool) -> dict[str, str]:
         """The bar, then the figures in sight (at most once a frame while working), then the rest when idle."""
         now, due = time.monotonic(), self._stale & self._drawable()
-        names = dict.fromkeys(BAR)
-        if urgent or idle or now - self._drawn_at >= FRAME:
+        player = self.stage.player
+        names, frame = (
+            dict.fromkeys(BAR),
+            HURRIED_FRAME if player.playing and player.speed == "max" else FRAME,
+        )
+        if urgent or idle or now - self._drawn_at >= frame:
             names |= dict.fromkeys(name for name in wanted if name in due)
         if idle and len(names) == len(BAR):
             names |= dict.fromkeys([name for name in self.figures if name in due - names.keys()][:1])

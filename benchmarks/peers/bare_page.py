@@ -1,4 +1,4 @@
-"""The least that a PyScript page with NumPy in a worker can be, on the same runtime files as the essay."""
+"""The least that a PyScript page with NumPy in a worker can be."""
 
 import json
 import shutil
@@ -6,15 +6,16 @@ from pathlib import Path
 
 from agora.pages import Book
 from builder import ROOT
+from builder.sources import npm_package, pypi_file
 
 PAGE = """<!doctype html>
 <link rel="icon" href="data:,">
 <script type="module">
-  import {{ PyWorker, whenDefined }} from "./{runtime}/core.js";
+  import {{ PyWorker }} from "./{runtime}/core.js";
   const address = (path) => new URL(path, location.href).href;
   const config = {{ files: {{ [address("{runtime}/packages.zip")]: "./*" }}, sync_main_only: true }};
   const version = address("{runtime}/pyodide.mjs");
-  globalThis.worker = whenDefined("py").then(() => PyWorker("bare.py", {{ version, config }}));
+  globalThis.worker = PyWorker("bare.py", {{ version, config }});
 </script>
 <body data-state="loading">
 <script type="py" config='{{"interpreter": "{runtime}/pyodide.mjs"}}'>
@@ -31,9 +32,15 @@ __export__ = ["run"]
 """
 
 
-def write_bare_page(site: Path, folder: Path) -> Path:
+def write_bare_page(site: Path, folder: Path, *, stock: bool = False) -> Path:
+    """On the essay's own precompiled runtime, or on the `stock` standard library and NumPy wheel."""
     (runtime,) = site.glob("runtime-*")
     shutil.copytree(runtime, folder / runtime.name)
+    if stock:
+        shutil.copyfile(
+            npm_package("pyodide") / "python_stdlib.zip", folder / runtime.name / "python_stdlib.zip"
+        )
+        shutil.copyfile(pypi_file("numpy"), folder / runtime.name / "packages.zip")
     (folder / "index.html").write_text(PAGE.format(runtime=runtime.name))
     (folder / "bare.py").write_text(WORKER)
     return folder

@@ -4,8 +4,9 @@ import { clear, createStore, del, set, values } from "idb-keyval";
 import { Idiomorph } from "idiomorph";
 import "./chart.js";
 
+const SLOW_SECONDS = 5;
 const STALLED_SECONDS = 120;
-const { downloads, pyscript, worker, workerArchives } = JSON.parse(document.getElementById("manifest").textContent);
+const { downloads, pyscript, interpreter, worker, workerArchives } = JSON.parse(document.getElementById("manifest").textContent);
 const byId = (id) => document.getElementById(id);
 const address = (path) => new URL(path, document.baseURI).href;
 const keepsakes = createStore("agora", "keepsakes");
@@ -64,7 +65,7 @@ globalThis.agora = {
   },
 };
 
-// The large files go into the browser's cache here, where their bytes can be counted.
+// The large files are asked for here, where their bytes can be counted, before PyScript gets to them.
 async function fetchRuntime() {
   const total = Object.values(downloads).reduce((sum, size) => sum + size);
   let arrived = 0;
@@ -81,25 +82,30 @@ async function fetchRuntime() {
     Object.keys(downloads).map(async (path) => {
       const response = await fetch(path);
       if (!response.ok) throw new Error(`${path.split("/").at(-1)}: HTTP ${response.status}`);
-      // Given a damaged or mislabelled module, Pyodide would wait for ever. This fails instead.
-      const sound = path.endsWith(".wasm") && WebAssembly.compileStreaming(response.clone());
-      await Promise.all([sound, response.body.pipeTo(counter())]);
+      await response.body.pipeTo(counter());
     }),
   );
   byId("loaded").removeAttribute("value");
   byId("loading-text").textContent = "Starting Python…";
+  // Given a damaged or mislabelled module, Pyodide waits for ever. So a slow start is looked into.
+  const wasm = Object.keys(downloads).find((path) => path.endsWith(".wasm"));
+  setTimeout(() => started || WebAssembly.compileStreaming(fetch(wasm)).catch(failToStart), 1000 * SLOW_SECONDS);
+}
+
+async function startWorker() {
+  const { PyWorker, whenDefined } = await import(address(pyscript));
+  await whenDefined("py"); // Python on the main thread
+  const files = Object.fromEntries(workerArchives.map((path) => [address(path), "./*"]));
+  const version = address(interpreter);
+  return (await PyWorker(worker, { version, config: { files, sync_main_only: true } })).sync;
 }
 
 async function start() {
   if (!globalThis.WebAssembly) throw new Error("this browser has WebAssembly turned off");
   addEventListener("unhandledrejection", (event) => failToStart(event.reason));
   stillAlive();
-  await fetchRuntime();
-  const { PyWorker, config, whenDefined } = await import(address(pyscript));
-  await whenDefined("py");
-  const files = Object.fromEntries(workerArchives.map((path) => [address(path), "./*"]));
-  const version = address(config.py.interpreter);
-  return (await PyWorker(worker, { version, config: { files, sync_main_only: true } })).sync;
+  const [market] = await Promise.all([startWorker(), fetchRuntime()]);
+  return market;
 }
 
 byId("dismiss").addEventListener("click", () => (byId("notice").hidden = true));

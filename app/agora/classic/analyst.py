@@ -43,7 +43,7 @@ class Analyst:
     def _count_ahead(self, last: Indices, words: Indices, c: Floats, n: Floats, u: Floats) -> None:
         """A one-word trader counts whatever follows it, at any price, so its future is known in advance."""
         pairs = pair(last, words)
-        unseen = self._traders.evidence(self._traders.one_word_traders(last), words)[0] == 0
+        unseen = self._traders.count_of(self._traders.one_word_traders(last), words) == 0
         first_time = unseen & (earlier(pairs) == 0)
         # In `order`, each word's trades lie together, from `begins[word]` on.
         order, turns = np.argsort(last, kind="stable"), np.arange(len(last))

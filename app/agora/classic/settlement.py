@@ -1,5 +1,6 @@
 """Settlement: price a word, pay the bettors, count the word, and open a trader if it was a surprise."""
 
+from array import array
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,6 +9,7 @@ from agora.arrays import Floats
 from agora.classic.equations import belief, blended, cost, settled
 from agora.classic.ledger import ClassicLedger
 from agora.classic.maker import base_rate
+from agora.classic.traders import view
 from agora.records import RECALLED
 from agora.slots import STRIDE
 from agora.vocabulary import NO_WORD
@@ -97,7 +99,8 @@ def settle(
                 followers[last_trader * STRIDE + word] = last_slot = last_slot + 1
             prices.append(price)
             if keep:
-                jotted_tables += depth, pot_price, pot, price, born, *analysis
+                jotted_tables += depth, pot_price, pot, price, born
+                jotted_tables += analysis
 
     if analyst:
         analyst.stake = staked
@@ -111,7 +114,7 @@ def settle(
         costs=costs,
         spelling=spelling,
         maker=np.column_stack([*maker_evidence, bases]),
-        tables=np.array(jotted_tables, float).reshape(-1, 8),
-        trades=np.array(jotted_trades, float).reshape(-1, 7),
+        tables=view(array("d", jotted_tables)).reshape(-1, 8),
+        trades=view(array("d", jotted_trades)).reshape(-1, 7),
         analogues=analogues,
     )

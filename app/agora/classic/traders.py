@@ -65,8 +65,10 @@ class Traders:
 
     def evidence(self, traders: Indices, words: Indices) -> tuple[Floats, Floats, Floats]:
         """c(w), n and u for each trader and word."""
-        counts = view(self.counts)[self.followers.find(pair(traders, words))]
-        return counts, view(self.trades)[traders], view(self.distinct)[traders]
+        return self.count_of(traders, words), view(self.trades)[traders], view(self.distinct)[traders]
+
+    def count_of(self, traders: Indices, words: Indices) -> Floats:
+        return view(self.counts)[self.followers.find(pair(traders, words))]
 
     def keep(self, survivors: Mask, counts: Floats) -> None:
         """Rewrite the books with only these traders, and these counts. Slots change."""

@@ -29,20 +29,25 @@ class Page:
             "place": self._storage.place(query),
             "stored": await self._storage.keepsakes(),
         }
-        request: dict[str, Any] = {"open": opening}
         worker, bar = await js.agora.worker, document.getElementById("bar").classList
-        while True:
+
+        def ask(request: dict[str, Any]) -> Any:
             bar.toggle("asking", "do" in request)
-            reply = json.loads(
-                await worker.respond(json.dumps(request | {"visible": self._events.visible()}))
-            )
+            return worker.respond(json.dumps(request | {"visible": self._events.visible()}))
+
+        answer = ask({"open": opening})
+        while True:
+            reply = json.loads(await answer)
             bar.remove("asking")
+            behind = self._events.waiting
+            if reply["wait"] == 0:
+                answer = ask(self._events.take())  # the worker goes on while this reply is shown
             await self._carry_out(reply)
-            self._show(reply)
+            self._show(reply, behind=behind or self._events.waiting)
             if reply["wait"] != 0:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._events.arrival(), reply["wait"])
-            request = self._events.take()
+                answer = ask(self._events.take())
 
     async def _carry_out(self, reply: dict[str, Any]) -> None:
         if reply.get("forget"):
@@ -63,10 +68,10 @@ class Page:
         if reply["place"] and reply["live"]:
             self._storage.keep_place(reply["query"], reply["place"])
 
-    def _show(self, reply: dict[str, Any]) -> None:
+    def _show(self, reply: dict[str, Any], *, behind: bool) -> None:
+        """If the reader has acted since, the reply is `behind`, and leaves their field or slider alone."""
         for name, view in reply["figures"].items():
-            # What the reader is still typing or dragging is ahead of this reply, so it is left alone.
-            js.agora.morph(document.getElementById(name), view, self._events.waiting)
+            js.agora.morph(document.getElementById(name), view, behind)
         if reply["notices"]:
             notify(" ".join(reply["notices"]))
         js.agora.enable()
@@ -74,7 +79,7 @@ class Page:
         if facts.state != reply["state"]:
             facts.state = reply["state"]
             document.getElementById("announcer").textContent = ANNOUNCEMENTS.get(reply["state"], "")
-        facts.settled = str(reply["wait"] is None and not self._events.waiting).lower()
+        facts.settled = str(reply["wait"] is None and not behind).lower()
 
 
 def notify(message: str) -> None:
