@@ -10,6 +10,7 @@ from agora import Market, Run
 from agora.arrays import earlier
 from agora.classic.maker import Speller
 from agora.slots import Slots, pair
+from markets import same_state, trained
 
 WORDS = ["a", "b", "c", "the", "king", "é", "été", "学", ".", "7"]
 page = st.lists(st.sampled_from(WORDS), min_size=1, max_size=60)
@@ -23,20 +24,6 @@ changes = st.fixed_dictionaries(
         "sleep_every": st.sampled_from([0, 17, 50]),
     }
 )
-
-
-def trained(pages, changes):
-    market = Market(**changes)
-    for words in pages:
-        market.read(words)
-    return market
-
-
-def same_state(one, other):
-    left, right = one.floor.state(), other.floor.state()
-    return one.vocabulary.words == other.vocabulary.words and all(
-        np.array_equal(left[k], right[k]) for k in left
-    )
 
 
 @given(st.lists(page, max_size=4), page, changes)

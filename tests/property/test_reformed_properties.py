@@ -16,6 +16,7 @@ from agora.reformed.board import ReformedBoard
 from agora.reformed.desks import Before
 from agora.reformed.index import Index
 from agora.reforms import HOUSE_REFORMS, REFORMS
+from markets import same_state, trained
 
 WORDS = ["a", "ab", "the", "then", "king", "é", "été", "学", ".", '"', "7"]
 STRANGERS = ["b", "abc", "th", "kings", "ét"]
@@ -35,20 +36,6 @@ changes = st.fixed_dictionaries(
     | switches
 )
 few = settings(max_examples=25)
-
-
-def trained(pages, changes):
-    market = Market(**changes)
-    for words in pages:
-        market.read(words)
-    return market
-
-
-def same_state(one, other):
-    left, right = one.floor.state(), other.floor.state()
-    return one.vocabulary.words == other.vocabulary.words and all(
-        np.array_equal(left[k], right[k]) for k in left
-    )
 
 
 @given(st.lists(page, max_size=4), st.just([]) | context, changes)

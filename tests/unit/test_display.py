@@ -31,5 +31,5 @@ def test_records_show_their_numbers_and_their_words_stay_text(rules):
     shown = [Parsed(record) for record in (settlement, market.tree(), priced)]
     assert all(MARKUP in each.text and "script" not in each.tags for each in shown)
     assert f"{settlement.cost:.2f} bits" in shown[0].text
-    assert "36 trades" in shown[1].text or "39 trades" in shown[1].text
+    assert f"{market.tree().trades} trades" in shown[1].text
     assert f"{priced.bits_per_word:.2f} bits a word" in shown[2].text
