@@ -43,7 +43,9 @@ class Exam:
     def final_bits(self, *, keep_learning: bool = False) -> float:
         """Bits for the whole exam. With `keep_learning`, a throwaway copy learns as it goes."""
         if not keep_learning:
-            return float(self._market.price_pages(self.pages).sum())
+            return (
+                float(self._market.price_pages(self.pages).sum()) if self.sampled else self.sit() * self.words
+            )
         learner, bits = deepcopy(self._market), 0.0
         for page in self.pages:
             learner.turn_page()

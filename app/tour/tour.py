@@ -141,10 +141,8 @@ class Tour:
         """The bar, then the figures in sight (at most once a frame while working), then the rest when idle."""
         now, due = time.monotonic(), self._stale & self._drawable()
         player = self.stage.player
-        names, frame = (
-            dict.fromkeys(BAR),
-            HURRIED_FRAME if player.playing and player.speed == "max" else FRAME,
-        )
+        frame = HURRIED_FRAME if player.playing and player.speed == "max" else FRAME
+        names = dict.fromkeys(BAR)
         if urgent or idle or now - self._drawn_at >= frame:
             names |= dict.fromkeys(name for name in wanted if name in due)
         if idle and len(names) == len(BAR):

@@ -30,14 +30,11 @@ class Analyst:
 
         With `in_turn`, the tables are words about to be settled, and each sees the counts of those before it.
         """
-        c, n, u = self._traders.evidence(
-            self.advisers.take(last, axis=0), words[:, None]
-        )  # (tables, analogues)
+        advisers, weights = self.advisers.take(last, axis=0), self.weights.take(last, axis=0)
+        c, n, u = self._traders.evidence(advisers, words[:, None])  # (tables, analogues)
         if in_turn:
             self._count_ahead(last, words, c, n, u)
-        advice: Floats = np.einsum(
-            "ij,ij->i", self.weights.take(last, axis=0), belief(c, n, u, base[:, None])
-        )
+        advice: Floats = np.einsum("ij,ij->i", weights, belief(c, n, u, base[:, None]))
         return advice + self._settings.analyst_caution * (base - advice)
 
     def _count_ahead(self, last: Indices, words: Indices, c: Floats, n: Floats, u: Floats) -> None:

@@ -33,7 +33,8 @@ class Speller:
 
 def base_rate(count: Floats, read: Floats | float, distinct: Floats | float) -> Floats:
     """b₀ = (C − ½) / N for a known word, and V / 2N for a new one (1 while N = 0), before spelling."""
-    return np.where(count > 0, count - 0.5, np.where(read, 0.5 * distinct, 1.0)) / np.maximum(read, 1.0)
+    unmet = np.where(read, 0.5 * distinct, 1.0)
+    return np.where(count > 0, count - 0.5, unmet) / np.maximum(read, 1.0)
 
 
 class Maker:
