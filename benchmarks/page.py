@@ -39,6 +39,7 @@ ASKS: dict[str, tuple[str, list[Any]]] = {
 }
 # Lets the benchmark see each interpreter's memory. It is added to a copy of the site.
 EXPOSE = "\nimport js, pyodide_js\njs.pyodide = pyodide_js\n"
+LIVE_BYTES = "import gc, sys; gc.collect(); sum(map(sys.getsizeof, gc.get_objects()))"
 
 
 @contextmanager
@@ -151,8 +152,13 @@ def reading(browser: Any, address: str, bare: str) -> Table:
             session.send("HeapProfiler.collectGarbage")
             return float(sum(heaps) + session.send("Runtime.getHeapUsage")["usedSize"]) / 1e6
 
+        def objects() -> int:
+            return int(reader.page.workers[0].evaluate("(code) => pyodide.runPython(code)", LIVE_BYTES))
+
         reader.settle().page.evaluate("stopwatch.longTasks.length = 0")
-        runs, memory = zip(*((run_seconds(reader), megabytes()) for _ in range(22)), strict=True)
+        runs, memory, live = zip(
+            *((run_seconds(reader), megabytes(), objects()) for _ in range(22)), strict=True
+        )
         longest = max(reader.page.evaluate("stopwatch.longTasks"), default=0)
         pauses = [pause_seconds(reader, 150 + 50 * turn) for turn in range(20)]
         classic = statistics.median(runs)
@@ -174,7 +180,8 @@ def reading(browser: Any, address: str, bare: str) -> Table:
         f"A whole `{CORPUS}` run at full speed, from the click on Read until done, with the exam chart in "
         "sight and being redrawn. Plain Python is the tests' oracle with no analyst, in the same browser; the "
         "JavaScript peer runs in Node. Browsers report only tasks of over 50 ms, so 0 means that there was none. "
-        "Memory is both interpreters' heaps and the page's own.",
+        "Live objects are the bytes that the worker's garbage collector can see. Reserved memory is both "
+        "interpreters' heaps and the page's own; a WebAssembly heap grows in steps as it fragments, and never shrinks.",
         COLUMNS,
         [
             against("With the analyst, against plain Python", 0.5, classic, plain),
@@ -184,7 +191,10 @@ def reading(browser: Any, address: str, bare: str) -> Table:
             row("Pause, the slowest of 20", 100, 1000 * max(pauses), " ms"),
             row("Pause under the reformed rules, the slowest of 10", 100, 1000 * max(reformed_pauses), " ms"),
             row("Longest main-thread task, over 22 runs", 100, longest, " ms"),
-            row("Memory after twenty more runs with resets", 1.01, memory[-1] / memory[1], "×", grown),
+            row("Live objects after twenty more runs with resets", 1.01, live[-1] / live[1], "×"),
+            row(
+                "Reserved memory after twenty more runs with resets", 1.01, memory[-1] / memory[1], "×", grown
+            ),
             row(
                 "Longest task on all of Moby-Dick",
                 100,

@@ -1,6 +1,5 @@
 """What the figures share: the session, the player, and the things to tell the browser."""
 
-import gc
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -38,7 +37,6 @@ class Stage:
         self.session = Session(plan, self.keepsakes)
         self.player.pause()
         self.live, self.catching_up = True, None
-        gc.collect()
 
     def begin_with(self, **changes: Any) -> None:
         """Start a new market on the same book, with some parts of the link changed."""

@@ -1,5 +1,6 @@
 """The whole tour behind one call: a request comes in, and the figures that changed go out."""
 
+import gc
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -42,14 +43,17 @@ class Tour:
         """A request may `open` the tour or `do` an action. With neither, it lets some work happen."""
         if "open" in request:
             self.open(**request["open"])
-        stage, old = self.stage, self._session
+        stage = self.stage
         wait = self._act(request["do"], request.get("value", "")) if "do" in request else self._work()
+        restarted = stage.session is not self._session
         await self._notice_changes()
+        if restarted:
+            gc.collect()  # WebAssembly memory never shrinks, so the old run must go before the new one grows
         if wait is None and stage.live:
             for name in request.get("visible", []):
                 self.figures[name].in_sight()
         # After a restart every figure is drawn at once, so that none is ever left showing the old run.
-        wanted = self.figures if stage.session is not old else request.get("visible", [])
+        wanted = self.figures if restarted else request.get("visible", [])
         acted_on = request.get("do", "").partition(".")[0]
         figures = self._draw([acted_on, *wanted], urgent="do" in request, idle=wait is None)
         if any(each.job for each in self.figures.values()) or (
