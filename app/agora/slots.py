@@ -20,9 +20,10 @@ def pair(owners: Indices | int, words: Indices | int) -> Keys:
 class Slots:
     """Slots are handed out in order from 1, so that columns of data can be plain arrays.
 
-    Learning goes word by word and uses the dict. Frozen pricing looks up whole arrays in buckets,
-    which catch up with the dict when they are next needed. A bucket holds the slot of its oldest key,
-    which is likely to be the commonest. The slot is negated if there are others, to be sought in the dict.
+    Learning goes word by word, and writes each new key into `slot_of` with the next slot. Frozen pricing
+    looks up whole arrays in buckets, which catch up with the dict when they are next needed. A bucket holds
+    the slot of its oldest key, which is likely to be the commonest. The slot is negated if there are
+    others, to be sought in the dict.
     """
 
     def __init__(self, keys: Keys | None = None) -> None:
@@ -34,11 +35,6 @@ class Slots:
 
     def __len__(self) -> int:
         return len(self.slot_of)
-
-    def add(self, key: int) -> int:
-        """The slot of a new key. A hot loop may write this one line into `slot_of` itself."""
-        slot = self.slot_of[key] = len(self.slot_of) + 1
-        return slot
 
     def pairs(self) -> tuple[Indices, Indices]:
         """The owner and the word of every slot. NOBODY's owner is -1."""

@@ -101,7 +101,7 @@ def test_slots_find_what_a_dict_finds(batches):
     for batch in batches:
         for owner, word in batch:
             if (owner, word) not in expected:
-                expected[owner, word] = slots.add(int(pair(owner, word)))
+                expected[owner, word] = slots.slot_of[int(pair(owner, word))] = len(slots) + 1
         assert slots.find(pair(*np.array(asked).T)).tolist() == [expected.get(each, 0) for each in asked]
 
 
