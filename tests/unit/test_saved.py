@@ -13,7 +13,7 @@ import agora
 from agora import AgoraError, Market, Run, saved
 from agora.bookmark import Bookmark
 
-VERSION_1 = Path(__file__).parents[1] / "data/version-1.agora"
+STORED = Path(__file__).parents[1] / "data"
 KINDS = [{}, {"analyst": False}, {"depth": 0}, {"rules": "reformed"}]
 
 
@@ -98,10 +98,20 @@ def test_every_setting_is_written_even_at_its_default():
 
 
 def test_version_1_still_loads():
-    market = agora.load(VERSION_1)
+    market = agora.load(STORED / "version-1.agora")
     assert (market.words_read, len(market.sleeps), len(market.open_page)) == (80, 1, 6)
     assert market.price("the king is in the garden, counting bees.").bits == pytest.approx(55.097049)
     assert market.read("the queen is in the parlour.").bits == pytest.approx(22.513541)
+
+
+def test_version_1_of_a_reformed_market_still_loads():
+    """It has every reform on, so it holds every array, and keys that only the same hashes will find."""
+    market = agora.load(STORED / "version-1-reformed.agora")
+    assert (market.words_read, len(market.sleeps), len(market.open_page)) == (139, 1, 6)
+    before = market.price("the gulls followed the ferry out to the lighthouse.")
+    during = market.read("the cook counted the herrings, and the boy counted the herrings. " * 4)
+    after = market.price("the pilot counted the herrings and the crêpes.")
+    assert [before.bits, during.bits, after.bits] == pytest.approx([91.21947, 111.66227, 57.17255], abs=1e-3)
 
 
 @pytest.mark.parametrize("foreign", [b"", b"Call me Ishmael.", pickle.dumps({}), b"PK\x03\x04" + bytes(99)])
