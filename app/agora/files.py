@@ -14,8 +14,6 @@ from agora.errors import AgoraError
 FilePath = str | os.PathLike[str]
 MEGABYTE = 1_000_000
 LARGEST_TEXT = 128 * MEGABYTE
-# Left to choose among all code pages, the detector takes some English and French for Baltic or Czech.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 MOST_MESS = 0.5  # the detector's default, 0.2, refuses ordinary texts that have many symbols
 
 _EXPORT = "Open it, choose Save As or Export, and pick plain text (.txt)."
@@ -49,8 +47,15 @@ def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> st
     _refuse_other_formats(data, name)
     from charset_normalizer import from_bytes  # slow to import, and only files need it
 
-    match = from_bytes(data, threshold=MOST_MESS, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if match is None or (text := str(match)).count("\0") > len(text) / 100:
+    broken_at = _first_broken_byte(data)
+    # Left to choose freely, the detector takes some French for Czech, and a short line of UTF-8 for anything.
+    encodings = ["utf_8" if broken_at is None else "cp1252", "utf_16", "utf_32"]
+    if b"\0" in data:  # as there is in every space and line end of UTF-16 with no byte-order mark
+        encodings += ["utf_16_le", "utf_16_be"]
+    match = from_bytes(data, threshold=MOST_MESS, cp_isolation=encodings, preemptive_behaviour=False).best()
+    if broken_at is not None and (match is None or match.encoding == "cp1252"):
+        _refuse_broken_utf_8(data, name, broken_at)
+    if match is None or (text := str(match)).count("\0") > 1 + len(text) / 100:
         raise AgoraError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it again as UTF-8."
         )
@@ -128,3 +133,24 @@ def _refuse_other_formats(data: bytes, name: str) -> None:
         other = f"a file of type {kind.extension.upper()}", "Use a plain-text (.txt) file."
         what, remedy = _KINDS.get(kind.extension) or _KINDS.get(kind.mime.split("/")[0], other)
         raise AgoraError(f"{name} is {what}, and Agora reads only plain text. {remedy}")
+
+
+def _first_broken_byte(data: bytes) -> int | None:
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        return error.start
+    return None
+
+
+def _refuse_broken_utf_8(data: bytes, name: str, at: int) -> None:
+    """As Windows-1252, its accents would be garbled. Other encodings seldom spell UTF-8 characters by chance."""
+    kept = data.decode("utf-8", "ignore")
+    whole = len(kept) - len(kept.encode("ascii", "ignore"))
+    broken = len(data.decode("utf-8", "replace")) - len(kept)
+    if 2 * whole >= broken:
+        line = data.count(b"\n", 0, at) + 1
+        raise AgoraError(
+            f"{name} looks like UTF-8, but has a broken character on line {line:,} (byte 0x{data[at]:02X}). "
+            "Mend it in an editor, and save it again as UTF-8."
+        )

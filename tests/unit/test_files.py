@@ -57,6 +57,25 @@ def test_encodings_with_no_mark(encoding, corpus, length):
     assert files.decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("text", ["won?’\n\n ", "у.\n", " ✓", "§YіZ", "a stray\0 zero"])
+def test_a_scrap_of_utf_8_is_not_taken_for_anything_else(text):
+    assert files.decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("text", [*SCRIPTS.values(), "Only one café here.\n"], ids=[*SCRIPTS, "English"])
+@pytest.mark.parametrize("broken", [b"\xe2\x80", b"\x92s a stray byte\n"], ids=["cut short", "stray"])
+@pytest.mark.parametrize("lines", [1, 500])
+def test_broken_utf_8_is_refused_with_the_place(text, broken, lines):
+    with pytest.raises(AgoraError, match=rf"broken character on line {lines + 1} \(byte 0x{broken[0]:X}\)"):
+        files.decode(text.encode() * lines + broken)
+
+
+def test_windows_1252_may_spell_some_utf_8_by_chance():
+    text = "„Viel Spaß“, sagte er, und ging über die Straße.\n" * 20
+    assert "ß“".encode("cp1252").decode("utf-8")
+    assert files.decode(text.encode("cp1252")) == text
+
+
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_market_learns_every_script(script):
     run, words = agora.Run(SCRIPTS[script] * 100, page_words=100), agora.words(SCRIPTS[script])
