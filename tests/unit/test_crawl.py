@@ -235,6 +235,12 @@ def test_html_need_not_be_tidy(serve, opening):
     assert result.read[0].words == len(agora.words(prose(0)))
 
 
+def test_a_page_that_declares_latin_1_is_read_as_a_browser_reads_it(serve):
+    body = page("The king’s sœur isn’t at the café. " * 9).encode("cp1252")
+    go(serve({"/": reply(body, Content_Type="text/html; charset=ISO-8859-1")}), market := Market())
+    assert {"king's", "sœur", "café"} <= set(market.vocabulary.words)
+
+
 def test_a_page_is_decoded_as_it_declares(serve):
     russian = page("Все счастливые семьи похожи друг на друга. " * 9, head='<meta charset="windows-1251">')
     go(serve({"/": reply(russian.encode("cp1251"))}), market := Market())

@@ -1,5 +1,6 @@
 """From a reply to its main text and its links."""
 
+import codecs
 from dataclasses import dataclass
 from itertools import islice
 
@@ -41,9 +42,11 @@ def _decoded(reply: Reply) -> str:
     """A page is decoded as it says it should be; if it does not say, as a file would be."""
     declared = reply.charset or any_specified_encoding(reply.body)
     try:
+        if declared and codecs.lookup(declared).name in ("ascii", "iso8859-1"):
+            declared = "cp1252"  # as in browsers, since such pages are full of its curly quotes
         content = reply.body.decode(declared, "replace") if declared else files.decode(reply.body)
     except AgoraError:
-        raise Skip("not text") from None
+        raise Skip("not text, or in a broken encoding") from None
     except (LookupError, ValueError):
         raise Skip(f"in an unknown encoding ({declared:.40})") from None
     if "\0" in content:
