@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from agora import files
+from agora import disk, files
 from agora.bookmark import Bookmark
 from agora.checks import MOST, State, require, typed
 from agora.errors import AgoraError
@@ -32,19 +32,19 @@ _DAMAGE = (
 )
 
 
-def save(market: Market, path: files.FilePath, bookmark: Bookmark | None = None) -> None:
+def save(market: Market, path: disk.FilePath, bookmark: Bookmark | None = None) -> None:
     """Write a market to a file, whole or not at all. The file holds words and phrases that it has read."""
-    files.write_bytes(path, to_bytes(market, bookmark))
+    disk.write_bytes(path, to_bytes(market, bookmark))
 
 
-def load(path: files.FilePath) -> Market:
+def load(path: disk.FilePath) -> Market:
     """A saved market, ready to go on exactly as if it had never stopped."""
-    return from_bytes(files.read_bytes(path, LARGEST_MARKET), str(path))
+    return from_bytes(disk.read_bytes(path, LARGEST_MARKET), str(path))
 
 
-def load_bookmark(path: files.FilePath) -> Bookmark | None:
+def load_bookmark(path: disk.FilePath) -> Bookmark | None:
     """The bookmark that was saved with a market, if there is one."""
-    with _opened(files.read_bytes(path, LARGEST_MARKET), str(path), LARGEST_MARKET) as (header, _):
+    with _opened(disk.read_bytes(path, LARGEST_MARKET), str(path), LARGEST_MARKET) as (header, _):
         return Bookmark.from_json(header["bookmark"]) if header.get("bookmark") else None
 
 

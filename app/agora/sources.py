@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from agora import files
+from agora import disk, files
 from agora.corpora import catalogue, corpus
 from agora.errors import AgoraError
 from agora.saved import is_market
@@ -11,12 +11,12 @@ from agora.saved import is_market
 SUFFIXES = (".txt", ".text", ".md")  # what is taken from a folder
 
 
-def read_text(*sources: files.FilePath) -> str:
+def read_text(*sources: disk.FilePath) -> str:
     """The texts of some files, folders or corpora, end to end."""
     return "\n\n".join(read_texts(sources).values())
 
 
-def read_texts(sources: Iterable[files.FilePath], limit: int = files.LARGEST_TEXT) -> dict[str, str]:
+def read_texts(sources: Iterable[disk.FilePath], limit: int = files.LARGEST_TEXT) -> dict[str, str]:
     """Each text once, by name. Files of over `limit` bytes in all are refused before any is read."""
     found = {name: path for source in sources for name, path in _find(source).items()}
     paths = [path for path in found.values() if path]
@@ -26,15 +26,15 @@ def read_texts(sources: Iterable[files.FilePath], limit: int = files.LARGEST_TEX
 
 
 def _text(path: Path, limit: int) -> str:
-    if is_market(data := files.read_bytes(path, limit)):
+    if is_market(data := disk.read_bytes(path, limit)):
         raise AgoraError(f"{path} is a saved market, not a text.")
     return files.decode(data, str(path), limit)
 
 
-def _find(source: files.FilePath) -> dict[str, Path | None]:
+def _find(source: disk.FilePath) -> dict[str, Path | None]:
     """The files that a source stands for. A corpus has no path, and gives way to a file of the same name."""
     path = Path(source)
-    with files.reporting("read", path):
+    with disk.reporting("read", path):
         if source == "" or not path.exists():
             if str(source) not in catalogue():
                 raise AgoraError(
@@ -56,5 +56,5 @@ def _find(source: files.FilePath) -> dict[str, Path | None]:
 
 
 def _size(path: Path) -> int:
-    with files.reporting("read", path):
+    with disk.reporting("read", path):
         return path.stat().st_size

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from agora import AgoraError, Market, files, saved
+from agora import AgoraError, Market, disk, saved
 from agora.bookmark import Bookmark
 from agora_cli import options, output
 
@@ -42,7 +42,7 @@ def check_destination(name: str | None, kind: str, is_kind: Callable[[bytes], bo
     """Before any work is done, refuse a place that cannot be written, or that holds another kind of file."""
     if name is None:
         return
-    with files.reporting("write", name):
+    with disk.reporting("write", name):
         path = Path(name)
         if path.is_dir():
             raise AgoraError(f"Cannot write {name}: it is a folder.")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
-from agora import AgoraError, Market, Settings, catalogue, files, saved
+from agora import AgoraError, Market, Settings, catalogue, disk, files, saved
 from agora.sources import read_texts
 from agora_cli import output
 
@@ -50,7 +50,7 @@ def add_market(parser: argparse.ArgumentParser) -> None:
 
 
 def market(name: str) -> Market:
-    with files.reporting("read", name):
+    with disk.reporting("read", name):
         if not Path(name).exists():
             raise AgoraError(f"There is no file {name!r}. Make a market with: agora read SOURCE --save FILE")
     with output.waiting("Loading"):
@@ -72,7 +72,7 @@ def source_texts(sources: Sequence[str]) -> dict[str, str]:
         raise AgoraError(f"Name a file, a folder or a corpus ({', '.join(catalogue())}), or pipe a text in.")
     texts = read_texts(source for source in sources if source != STANDARD_INPUT)
     if STANDARD_INPUT in sources or not sources:
-        data = files.read_stream(sys.stdin.buffer, "Standard input", files.LARGEST_TEXT)
+        data = disk.read_stream(sys.stdin.buffer, "Standard input", files.LARGEST_TEXT)
         texts[STANDARD_INPUT] = files.decode(data, "Standard input")
     return texts
 

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, astuple, dataclass, fields
 
 import agora
-from agora import Run, files, saved
+from agora import Run, disk, saved
 from agora.bookmark import Bookmark
 from agora.display.numbers import counted
 from agora.run import PageReport, Result
@@ -117,4 +117,4 @@ def _keep(arguments: argparse.Namespace, run: Run, bookmark: Bookmark | None = N
     if arguments.curve is not None:
         rows = io.StringIO()
         csv.writer(rows).writerows([[each.name for each in fields(PageReport)], *map(astuple, run.curve)])
-        files.write_bytes(arguments.curve, rows.getvalue().encode())
+        disk.write_bytes(arguments.curve, rows.getvalue().encode())

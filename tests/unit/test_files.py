@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 import agora
-from agora import AgoraError, files
+from agora import AgoraError, disk, files
 from agora.sources import read_texts
 from builder.joined import unrepeated
 
@@ -140,7 +140,7 @@ def test_the_limit_is_the_callers():
 def test_a_stream_is_refused_as_it_passes_the_limit():
     stream = io.BytesIO(bytes(9 * files.MEGABYTE))
     with pytest.raises(AgoraError, match="limit of 1 MB"):
-        files.read_stream(stream, "It", files.MEGABYTE)
+        disk.read_stream(stream, "It", files.MEGABYTE)
     assert stream.read()
 
 
@@ -172,7 +172,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     (path := tmp_path / "kept").write_bytes(b"old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(AgoraError, match="No space left"):
-        files.write_bytes(path, b"new")
+        disk.write_bytes(path, b"new")
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 
@@ -180,7 +180,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
 def test_writing_keeps_links_and_permissions(tmp_path):
     (private := tmp_path / "private").touch(0o600)
     (link := tmp_path / "link").symlink_to(private)
-    files.write_bytes(link, b"new")
+    disk.write_bytes(link, b"new")
     assert (link.is_symlink(), private.read_bytes(), private.stat().st_mode & 0o777) == (True, b"new", 0o600)
 
 

@@ -8,8 +8,9 @@ import trafilatura
 from charset_normalizer.utils import any_specified_encoding
 
 from agora import files, text
+from agora.crawl.addresses import address
 from agora.crawl.limits import Skip
-from agora.crawl.web import Reply, address
+from agora.crawl.web import Reply
 from agora.errors import AgoraError
 
 MOST_LINKS = 5000  # taken from one page

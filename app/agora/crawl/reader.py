@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from agora.classic.maker import Speller
+from agora.crawl.addresses import checked_address
 from agora.crawl.document import Document, understand
 from agora.crawl.limits import Skip, Spent
 from agora.crawl.records import CrawlResult, Read, Skipped
-from agora.crawl.web import Web, checked_address
+from agora.crawl.web import Web
 from agora.curiosity import Curiosity
 from agora.market import Market
 

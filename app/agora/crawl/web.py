@@ -13,16 +13,14 @@ from protego import Protego
 from urllib3 import Retry
 from urllib3.exceptions import InvalidHeader
 
+from agora.crawl.addresses import address, checked_address, site_of
 from agora.crawl.limits import Limits, Skip, Spent
-from agora.errors import AgoraError
 from agora.files import MEGABYTE
 
 NAME = "Agora"  # what robots.txt calls it
 TEXT_TYPES = ("text/html", "application/xhtml+xml", "text/plain", "text/markdown")
 REDIRECTS, RETRIES = 10, 2
 BACK_OFF = 5.0  # seconds to wait after "429 Too Many Requests", if the reply does not say
-
-Site = tuple[bytes, int | None]
 
 
 @dataclass(frozen=True)
@@ -31,33 +29,6 @@ class Reply:
     media_type: str
     charset: str | None
     body: bytes
-
-
-def address(link: str, base: str = "") -> str | None:
-    """A link as a whole http(s) address with no fragment; None if it is anything else.
-
-    >>> address("../b.html#top", "http://localhost/a/c.html"), address("mailto:someone")
-    ('http://localhost/b.html', None)
-    """
-    try:
-        url = httpx.URL(base).join(link.strip())
-        if url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 2**16:
-            return str(url.copy_with(raw_path=url.raw_path, fragment=None))
-    except (httpx.InvalidURL, ValueError):
-        pass
-    return None
-
-
-def site_of(url: str) -> Site:
-    """A host and a port. Neither "www." nor the step from http to https makes another site."""
-    parts = httpx.URL(url)
-    return parts.raw_host.removeprefix(b"www."), parts.port
-
-
-def checked_address(url: str) -> str:
-    if whole := address(url):
-        return whole
-    raise AgoraError(f"{url!r} is not a web address. It must start with http:// or https://.")
 
 
 @contextmanager
