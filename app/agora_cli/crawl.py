@@ -39,9 +39,12 @@ def run(arguments: argparse.Namespace) -> None:
     market = keeping.open_market(arguments)
     with crawling(arguments.url, market, limits, also=arguments.also) as reader:
         try:
-            for page in output.progress(reader.choices(), "Crawling", limits.pages):
-                with keeping.uninterrupted():
-                    reader.learn(page)
+            with output.progress() as show:
+                show("Crawling", 0)
+                for count, page in enumerate(reader.choices(), 1):
+                    with keeping.uninterrupted():
+                        reader.learn(page)
+                    show("Crawling", count / limits.pages)
         except KeyboardInterrupt:
             _close(arguments, market, reader.result())
             raise

@@ -4,11 +4,9 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
-T = TypeVar("T")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -44,14 +42,18 @@ def table(headings: Mapping[str, str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(format, line, formats)).rstrip() for line in lines)
 
 
-def progress(items: Iterable[T], label: str, total: int) -> Iterable[T]:
-    """The items, with a progress bar if there is a terminal to draw it on."""
+@contextmanager
+def progress() -> Iterator[Callable[[str, float], None]]:
+    """A bar, if there is a terminal to draw it on. Tell it what is being done, and the fraction done."""
     if not sys.stderr.isatty():
-        return items
+        yield lambda label, fraction: None
+        return
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
 
-    return track(items, label, total, console=Console(stderr=True), transient=True)
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda label, fraction: bar.update(task, description=label, completed=fraction)
 
 
 @contextmanager

@@ -10,13 +10,11 @@ examples:
 """
 
 import argparse
-import sys
 import time
 from dataclasses import replace
 
 from agora import AgoraError
 from agora.pond import PRESETS, Study, finish, studying
-from agora.pond.slices import Stages
 from agora_cli import options, output
 
 DEFAULT_TRAINING, DEFAULT_HELD_OUT = 2_000_000, 250_000
@@ -46,7 +44,8 @@ def run(arguments: argparse.Namespace) -> None:
     work = studying(
         train, test, valid=valid, preset=preset, keep_learning=arguments.keep_learning, longest_order=5
     )
-    study = watched(work)
+    with output.progress() as show:
+        study = finish(work, lambda done: show(done.stage, done.fraction))
     seconds = time.perf_counter() - started
     written = "".join(study.pond.write(test, arguments.write, temperature=TEMPERATURE, seed=arguments.seed))
     fields = {
@@ -67,18 +66,6 @@ def run(arguments: argparse.Namespace) -> None:
         "written": written,
     }
     output.show(arguments, fields, summary(study, len(text), seconds) + (written and f"\n\n{written}"))
-
-
-def watched(work: Stages[Study]) -> Study:
-    """Do the work, with a progress bar if there is a terminal to draw it on."""
-    if not sys.stderr.isatty():
-        return finish(work)
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=1)
-        return finish(work, lambda done: bar.update(task, description=done.stage, completed=done.fraction))
 
 
 def split(text: str, train: int | None, valid: int | None, test: int | None) -> tuple[str, str, str]:

@@ -9,15 +9,11 @@ examples:
 """
 
 import argparse
-from collections.abc import Iterable, Iterator
 
 from agora import AgoraError
 from agora.display.numbers import counted
 from agora.proof import ProofStep, proof_steps
 from agora_cli import output, read
-
-STAGES = ("reading", "encoding", "decoding")
-TICKS = 100  # of the progress bar, for each stage
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,22 +22,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     outcome = read.read(arguments)
-    steps = proof_steps(outcome.run, keep_learning=arguments.keep_learning)
-    *_, proof = output.progress(_ticks(steps), "Coding and decoding", len(STAGES) * TICKS + 1)
+    with output.progress() as show:
+        for proof in proof_steps(outcome.run, keep_learning=arguments.keep_learning):
+            show(f"Proof: {proof.stage}", proof.done)
     fields = {"coded_bytes": len(proof.data), "round_trip": proof.round_trip}
     output.show(arguments, read.as_json(outcome) | fields, f"{read.summary(outcome)}\n\n{_summary(proof)}")
     if not proof.round_trip:
         raise AgoraError("The proof failed: the second market decoded a different text.")
-
-
-def _ticks(steps: Iterable[ProofStep]) -> Iterator[ProofStep]:
-    """A step for each tick of the bar, and then the last."""
-    ticked = 0
-    for step in steps:
-        due = TICKS * (STAGES.index(step.stage) + step.done) if step.stage in STAGES else ticked + 1
-        while ticked + 1 <= due:
-            ticked += 1
-            yield step
 
 
 def _summary(proof: ProofStep) -> str:

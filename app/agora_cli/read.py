@@ -12,7 +12,6 @@ import argparse
 import csv
 import io
 import time
-from collections.abc import Iterator
 from dataclasses import asdict, astuple, dataclass, fields
 
 import agora
@@ -62,8 +61,7 @@ def read(arguments: argparse.Namespace) -> Outcome:
     if bookmark and bookmark.resume(run):
         output.note(f"Going on from where it stopped, after {counted(len(run.curve), 'page')}.")
     try:
-        for _ in output.progress(_pages(run), "Reading", len(run.shelf.unread)):
-            pass
+        _read_pages(run)
         with output.waiting("Sitting the exam"):
             result = run.finish(keep_learning=arguments.keep_learning)
     except KeyboardInterrupt:
@@ -104,11 +102,13 @@ def _words(*sources: str) -> list[str]:
         return agora.words(text)
 
 
-def _pages(run: Run) -> Iterator[None]:
-    while not run.done:
-        with keeping.uninterrupted():
-            run.step()
-        yield
+def _read_pages(run: Run) -> None:
+    pages = len(run.shelf.unread)
+    with output.progress() as show:
+        while not run.done:
+            show("Reading", 1 - len(run.shelf.unread) / pages)
+            with keeping.uninterrupted():
+                run.step()
 
 
 @keeping.uninterrupted()

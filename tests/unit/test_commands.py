@@ -12,7 +12,7 @@ import pytest
 
 import agora
 from agora import Market, Run, files
-from agora_cli.main import main
+from agora_cli.main import COMMANDS, main
 
 STORY = agora.corpus("alice")[:20_000]
 AGORA = [sys.executable, "-m", "agora_cli"]
@@ -196,7 +196,7 @@ def test_bad_usage_exits_with_2(line):
         main(line.split())
 
 
-@pytest.mark.parametrize("command", ["read", "score", "write", "next", "similar", "crawl"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_help_has_examples(command, capsys):
     with pytest.raises(SystemExit, match="0"):
         main([command, "--help"])
@@ -231,12 +231,20 @@ def test_a_character_that_the_locale_lacks_is_escaped_except_in_csv(line, shown,
     assert shown in done.stdout
 
 
-def test_progress_is_drawn_only_on_a_terminal(capsys, monkeypatch):
-    main(["read", "story.txt", "--json"])
+@pytest.mark.parametrize(
+    ("command", "label", "field"),
+    [
+        ("read", "Reading", "curve"),
+        ("prove", "Proof", "round_trip"),
+        ("pond", "Sitting the test", "test_bpc"),
+    ],
+)
+def test_progress_is_drawn_only_on_a_terminal(command, label, field, capsys, monkeypatch):
+    main([command, "story.txt", "--json"])
     assert capsys.readouterr().err == ""
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    main(["read", "story.txt", "--json"])
+    main([command, "story.txt", "--json"])
     out, err = capsys.readouterr()
-    assert "Reading" in err
-    assert json.loads(out)["curve"]
+    assert label in err
+    assert json.loads(out)[field]
