@@ -13,6 +13,7 @@ import csv
 import io
 import time
 from dataclasses import asdict, astuple, dataclass, fields
+from os.path import realpath
 
 import agora
 from agora import Run, disk, saved
@@ -48,7 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 def read(arguments: argparse.Namespace) -> Outcome:
     """Do all that the options ask for, short of printing the result."""
-    if arguments.curve is not None and arguments.curve in (arguments.save, arguments.load):
+    markets = [realpath(name) for name in (arguments.save, arguments.load) if name is not None]
+    if arguments.curve is not None and realpath(arguments.curve) in markets:
         raise agora.AgoraError("The curve needs a file of its own, apart from the market's.")
     keeping.check_destination(arguments.curve, "a learning curve", lambda start: b"page," in start[:12])
     market = keeping.open_market(arguments)

@@ -161,6 +161,7 @@ def test_write_next_and_similar_give_the_librarys_answers(say, market):
         ("read story.txt --save story.txt", "is not a saved market"),
         ("read story.txt --curve story.txt", "is not a learning curve"),
         ("read story.txt --save new --curve new", "a file of its own"),
+        ("read story.txt --save new --curve ./new", "a file of its own"),
         ("read story.txt --save nowhere/m.agora", "folder is missing"),
         ("read story.txt --save bare", "is a folder"),
         ("score m.agora empty.txt", "no words"),
