@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, grown
+from agora.arrays import Floats, Indices, distinct, grown
 from agora.checks import State, checked
 from agora.reformed.casting import Cast
 from agora.reformed.constants import Constants
@@ -22,7 +22,7 @@ class Familiars:
 
     def admit(self, page: Indices, counts: Floats) -> None:
         self.badges = grown(self.badges, len(counts))
-        due = np.unique(page[(counts[page] >= FAMILIAR_FROM) & (self.badges[page] == 0)])
+        due = distinct(page[(counts[page] >= FAMILIAR_FROM) & (self.badges[page] == 0)])
         due = due[: FAMILIAR - 1 - self._issued]
         self.badges[due] = self._issued + 1 + np.arange(len(due))
         self._issued += len(due)

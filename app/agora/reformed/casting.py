@@ -58,11 +58,12 @@ class Cast:
 
     def _cast_soloists(self, stars: Indices) -> None:
         """A soloist keeps its role for as long as it is among the commonest."""
-        (fallen,) = ((self.roles > NEW) & (self.roles < self.first_troupe)).nonzero()
-        fallen = np.setdiff1d(fallen, stars)
+        fallen = (self.roles > NEW) & (self.roles < self.first_troupe)
+        fallen[stars] = False
         self.roles[fallen] = self.by_ending[self._endings[fallen]]
         risen = stars[self.roles[stars] >= self.first_troupe]
-        self.roles[risen] = np.setdiff1d(np.arange(1, self.first_troupe), self.roles[stars])[: len(risen)]
+        vacant = sorted(set(range(1, self.first_troupe)) - set(self.roles[stars].tolist()))
+        self.roles[risen] = vacant[: len(risen)]
 
     def _cast_troupes(self, players: Indices, text: Indices) -> None:
         """Each word joins the troupe whose other members' neighbours and endings are likeliest to be its own:

@@ -54,6 +54,7 @@ class ReformedFloor:
         self.memory = Memory(constants.match_words if settings.match else None)
         self.analyst = Analyst(constants, endings=settings.endings) if settings.analyst else None
         self.speller = Speller(constants, pond=settings.pond) if settings.speller else None
+        self._blind = BlindSpeller(settings.letter_share)  # a sheet remembers its measures by this object
         self.stakes = Stakes(self._clues(), len(roster.bettors), constants.stake_pace, constants.inertia)
         self.analyst_stake = 1 / len(roster.bettors) if self.analyst else None
         self.renew_rates()
@@ -86,7 +87,8 @@ class ReformedFloor:
 
     def turn_page(self, page: list[int]) -> None:
         priced = self._whole_page or self._price(Sheet([self.vocabulary.spell(page)], self.vocabulary))
-        tables, bets, words, self._whole_page = priced.tables, priced.bets, np.array(page, np.intp), None
+        self._whole_page = None
+        tables, bets, words = priced.tables, priced.bets, np.array(page, np.intp)
         self.stakes.settle(tables.rows, kelly_gains(tables.shares, bets.beliefs, bets.prices))
         returns = tables.shares[self.roster.of_traders] / bets.prices
         self.traders.settle(tables.seats, bets.counts, bets.base, returns)
@@ -107,7 +109,7 @@ class ReformedFloor:
 
     def renew_rates(self) -> None:
         words = np.arange(self.maker.known)
-        self.rates = self.maker.rates(self.roles_of(words, 0 * words))
+        self.rates = self.maker.rates(self.roles_of(words, np.zeros_like(words)))
 
     def sleep(self) -> Sleep:
         self._whole_page = None
@@ -178,8 +180,7 @@ class ReformedFloor:
         bets, spelling, bits = tables.bets(), None, np.zeros(len(at))
         new = at[bets.new]
         if not self.speller:
-            blind = sheet.spellings.measure(BlindSpeller(self.settings.letter_share))
-            bits[bets.new] = blind[sheet.stream[new]]
+            bits[bets.new] = sheet.spellings.measure(self._blind)[sheet.stream[new]]
         elif len(new):
             words = [word.encode() for word in sheet.spellings.words.spell(sheet.stream[new].tolist())]
             before = Before(tables.passage.numbers[new - 1], tables.passage.endings[new - 1])

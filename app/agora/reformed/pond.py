@@ -6,8 +6,6 @@ import numpy as np
 
 from agora.arrays import Indices
 from agora.board import LETTERS
-from agora.pond.presets import FAST
-from agora.pond.reservoir import Reservoir
 from agora.reformed.constants import Constants
 from agora.reformed.letters import Letters
 from agora.reformed.stakes import Accounts, Weights, doubled, winnings
@@ -17,9 +15,12 @@ class PondSeat:
     """odds(role of the next letter) ∝ 2 ^ (readout · x), where x is the pond's state."""
 
     def __init__(self, roles: int, constants: Constants) -> None:
-        self._reservoir = Reservoir(
-            replace(FAST, units=constants.pond_units, input_scale=constants.pond_input), LETTERS
-        )
+        # The pond's package is slow to import, and this seat is usually empty.
+        from agora.pond.presets import FAST
+        from agora.pond.reservoir import Reservoir
+
+        preset = replace(FAST, units=constants.pond_units, input_scale=constants.pond_input)
+        self._reservoir = Reservoir(preset, LETTERS)
         self.readout = Accounts(constants.pond_units, roles, constants.pond_pace, constants.inertia)
 
     def states(self, letters: Letters) -> Weights:
