@@ -89,11 +89,8 @@ def blend(study: Study) -> dict[str, Any]:
 
 def measure() -> Report:
     train, valid, test = parts = split(build_wikipedia().read_text("ascii"), 2_000_000, 250_000, 250_000)
-    classic, fast, learning = (
-        study(parts, CLASSIC),
-        study(parts, FAST),
-        study(parts, FAST, keep_learning=True),
-    )
+    classic, fast = study(parts, CLASSIC), study(parts, FAST)
+    learning = study(parts, FAST, keep_learning=True)
 
     def variant(**changes: Any) -> dict[str, float]:
         preset = replace(CLASSIC, **changes)

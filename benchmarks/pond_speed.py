@@ -81,11 +81,8 @@ def measure() -> Report:
     ours, ring = our_rate(text, CLASSIC), our_rate(text, FAST)
     sparse, dense = peer_rate(text, 0.1), peer_rate(text, 1.0)
 
-    speedup, growth, lead = (
-        classic.seconds / fast.seconds,
-        twenty.seconds / two.seconds,
-        ours / max(sparse, dense),
-    )
+    speedup, growth = classic.seconds / fast.seconds, twenty.seconds / two.seconds
+    lead = ours / max(sparse, dense)
     jobs = {
         "classic, Wikipedia": classic,
         "fast, Wikipedia": fast,

@@ -28,11 +28,8 @@ def claims(data: Data) -> list[dict[str, str]]:
     valid_gap, test_gap = (ladder["fivegram"][part] - ladder["classic"][part] for part in ("valid", "bpc"))
     suffixes, blend, rarity = data["shared_suffixes"]["classic"], data["blend"]["classic"], data["rarity"]
     tail = sum(suffixes["histogram_nearest"][21:]) / sum(suffixes["histogram_nearest"])
-    seeds, library, readout = (
-        spread(data["seeds"], "test"),
-        spread(data["rho"], "test"),
-        spread(data["rho"], "readout"),
-    )
+    seeds = spread(data["seeds"], "test")
+    library, readout = spread(data["rho"], "test"), spread(data["rho"], "readout")
     best_rho = min(data["rho"], key=lambda run: run["test"])["rho"]
     richest = max(rarity, key=lambda row: row["gain"])
     crossing = "never crosses" if blend["crossing"] is None else f"crosses at w = {blend['crossing']:.2f}"
@@ -101,28 +98,14 @@ def targets(data: Data) -> list[list[str]]:
     suffix = data["shared_suffixes"]["classic"]["mean"]
     lead, ratio = test["best_ngram"] - test["fast"], test["learning"] / test["ppmd"]
     loss = data["shuffled_keys"] - test["fast"]
-    return [
-        [
-            "classic: bpc under the 5-gram, at the worst ρ",
-            "at least 0.06",
-            f"{margin:.3f}",
-            verdict(margin >= 0.06),
-        ],
-        ["classic: mean shared suffix", "at least 4", f"{suffix:.1f}", verdict(suffix >= 4)],
-        ["fast: bpc under Kneser-Ney at its best order", "above 0", f"{lead:.3f}", verdict(lead > 0)],
-        [
-            "fast, still learning: bpc against PPMd's",
-            "at most +4%",
-            f"{ratio - 1:+.1%}",
-            verdict(ratio <= 1.04),
-        ],
-        [
-            "fast: bpc lost by shuffling keys in each drawer",
-            "at least 0.05",
-            f"{loss:.3f}",
-            verdict(loss >= 0.05),
-        ],
+    rows = [
+        ("classic: bpc under the 5-gram, at the worst ρ", "at least 0.06", f"{margin:.3f}", margin >= 0.06),
+        ("classic: mean shared suffix", "at least 4", f"{suffix:.1f}", suffix >= 4),
+        ("fast: bpc under Kneser-Ney at its best order", "above 0", f"{lead:.3f}", lead > 0),
+        ("fast, still learning: bpc against PPMd's", "at most +4%", f"{ratio - 1:+.1%}", ratio <= 1.04),
+        ("fast: bpc lost by shuffling keys in each drawer", "at least 0.05", f"{loss:.3f}", loss >= 0.05),
     ]
+    return [[*cells, verdict(met)] for *cells, met in rows]
 
 
 def tables(data: Data) -> list[Table]:

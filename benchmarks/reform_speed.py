@@ -53,19 +53,12 @@ def native() -> Table:
         rate = learning_rate(words, repeats)
         work = f"Learning {title} ({len(words):,} words)"
         rows.append([work, "40,000 words/s", f"{rate:,.0f} words/s", verdict(rate >= 40_000)])
-    rows.append(
-        ["Learning one word, a million times", "", f"{learning_rate(['spam'] * 10**6, 1):,.0f} words/s", ""]
-    )
+    rate = learning_rate(["spam"] * 10**6, 1)
+    rows.append(["Learning one word, a million times", "", f"{rate:,.0f} words/s", ""])
 
     runs = [Run(play, rules="reformed") for _ in range(3)]
-    rows.append(
-        [
-            "A whole run, with tastes and exams",
-            "",
-            f"{median(median_seconds(run.finish, 1) for run in runs):.2f} s",
-            "",
-        ]
-    )
+    seconds = median(median_seconds(run.finish, 1) for run in runs)
+    rows.append(["A whole run, with tastes and exams", "", f"{seconds:.2f} s", ""])
     run, market = runs[0], runs[0].market
     rate = run.exam.words / median_seconds(lambda: market.price_pages(run.exam.pages))
     rows.append(["Pricing new text", "", f"{rate:,.0f} words/s", ""])
@@ -75,14 +68,8 @@ def native() -> Table:
     }
     for title, question in questions.items():
         rows.append([title, "", f"{1000 * median_seconds(question):.1f} ms", ""])
-    rows.append(
-        [
-            "The proof: rereading, coding and decoding",
-            "",
-            f"{median_seconds(lambda: prove(run), 1):.1f} s",
-            "",
-        ]
-    )
+    seconds = median_seconds(lambda: prove(run), 1)
+    rows.append(["The proof: rereading, coding and decoding", "", f"{seconds:.1f} s", ""])
     return Table("Natively", "Medians, from words in memory. The corpus is Shakespeare.", COLUMNS, rows)
 
 
@@ -92,10 +79,8 @@ def on_pyodide() -> Table:
         code = IN_PYODIDE.format(name=name, proving=name == "shakespeare")
         there = json.loads(job(node_tool("node"), script, build_runtime(), ROOT / "app", code).output)
         here = Run(agora.corpus(name), rules="reformed").finish()
-        gap, same = (
-            abs(there["bits"] - here.exam_bits),
-            there["order"] == [point.page for point in here.curve],
-        )
+        gap = abs(there["bits"] - here.exam_bits)
+        same = there["order"] == [point.page for point in here.curve]
         rows.append(
             [
                 name,

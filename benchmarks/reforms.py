@@ -31,25 +31,15 @@ def measure() -> Report:
     books = [run.book for run in runs.values()]
     reforms, savings = each_reform(books)
     (sleep, freed, lost), (proofs, proved) = sleeps(runs), proofs_of(runs)
-    frozen, learning = (
-        [1 - each[key] / each["ppmd"] for each in exams.values()] for key in ("frozen", "learning")
-    )
+    frozen = [1 - each["frozen"] / each["ppmd"] for each in exams.values()]
+    learning = fmean(1 - each["learning"] / each["ppmd"] for each in exams.values())
+    analyst = savings["analyst"]
     targets = [
         ("Frozen exam under PPMd, on its worst corpus", "above 0", f"{min(frozen):.1%}", min(frozen) > 0),
         ("Frozen exam under PPMd, mean", "5%", f"{fmean(frozen):.1%}", fmean(frozen) >= 0.05),
-        ("`--keep-learning` under PPMd, mean", "7%", f"{fmean(learning):.1%}", fmean(learning) >= 0.07),
-        (
-            "The same, against paq8px's reported mean",
-            f"{PAQ8PX:.1%}",
-            f"{fmean(learning):.1%}",
-            fmean(learning) > PAQ8PX,
-        ),
-        (
-            "Bits a word that the analyst saves, mean",
-            "0.04",
-            f"{savings['analyst']:.3f}",
-            savings["analyst"] >= 0.04,
-        ),
+        ("`--keep-learning` under PPMd, mean", "7%", f"{learning:.1%}", learning >= 0.07),
+        ("The same, against paq8px's reported mean", f"{PAQ8PX:.1%}", f"{learning:.1%}", learning > PAQ8PX),
+        ("Bits a word that the analyst saves, mean", "0.04", f"{analyst:.3f}", analyst >= 0.04),
         ("Bytes that a sleep frees, worst corpus", "50%", f"{freed:.0%}", freed >= 0.5),
         ("Bits a word that a sleep costs, worst corpus", "0.1", f"{lost:.3f}", lost <= 0.1),
         (
@@ -94,10 +84,9 @@ def against_opponents(exams: dict[str, dict[str, float]]) -> Table:
 
 
 def read_in_order(book: Book, market: Market) -> Market:
-    for number, page in enumerate(book.pages):
-        if number not in book.sealed:
-            market.learn(page)
-            market.turn_page()
+    for page in book.unsealed.values():
+        market.learn(page)
+        market.turn_page()
     return market
 
 
@@ -163,9 +152,8 @@ def bills(runs: Runs) -> Table:
 def sleeps(runs: Runs) -> tuple[Table, float, float]:
     def effect(market: Market, book: Book) -> tuple[float, float]:
         before, sleep = market.price_pages(book.exam).mean(), market.sleep()
-        return 1 - sleep.after.bytes / sleep.before.bytes, float(
-            market.price_pages(book.exam).mean() - before
-        )
+        lost = float(market.price_pages(book.exam).mean() - before)
+        return 1 - sleep.after.bytes / sleep.before.bytes, lost
 
     others = REFORMED.changed(match=False), REFORMED.changed(light_sleep=False), Settings()
     effects = {

@@ -43,9 +43,8 @@ def opening(folder: Path, words: int) -> Path:
 
 
 def median_job(*arguments: str | Path, repeats: int = 3) -> Job:
-    return sorted((job(AGORA, *arguments) for _ in range(repeats)), key=lambda each: each.seconds)[
-        repeats // 2
-    ]
+    jobs = [job(AGORA, *arguments) for _ in range(repeats)]
+    return sorted(jobs, key=lambda each: each.seconds)[repeats // 2]
 
 
 def growth(folder: Path) -> Table:
@@ -63,14 +62,8 @@ def growth(folder: Path) -> Table:
     big = job(AGORA, "read", opening(folder, 6_000_000), "--save", folder / "big.agora")
     size = (folder / "big.agora").stat().st_size / 1e6
     measured = f"{big.peak_megabytes:,.0f} MB at the peak ({big.seconds:.0f} s; a file of {size:.0f} MB)"
-    rows.append(
-        [
-            "6,000,000 words, classic, read and saved",
-            "2,000 MB",
-            measured,
-            verdict(big.peak_megabytes <= 2000),
-        ]
-    )
+    met = big.peak_megabytes <= 2000
+    rows.append(["6,000,000 words, classic, read and saved", "2,000 MB", measured, verdict(met)])
     method = (
         "`agora read` with its defaults, on openings of the joined text: the pinned packages' books end to "
         "end, with repeated passages removed. The ratios compare the `seconds` that it reports."
@@ -91,14 +84,8 @@ def oddities(folder: Path) -> Table:
         done = job(AGORA, "read", path, "--exam", path, "--json")
         result = json.loads(done.output)
         bits = result["curve"][0]["page_bits_per_word"], result["bits_per_word"]
-        rows.append(
-            [
-                name,
-                f"{done.seconds:.2f}",
-                f"{done.peak_megabytes:.0f}",
-                *(f"{each:,.2f}" if each > 1 else f"{each:.2g}" for each in bits),
-            ]
-        )
+        shown = (f"{each:,.2f}" if each > 1 else f"{each:.2g}" for each in bits)
+        rows.append([name, f"{done.seconds:.2f}", f"{done.peak_megabytes:.0f}", *shown])
     method = (
         "`agora read FILE --exam FILE`: the text is read, and then priced. The oddity is on the first page, "
         "where an underflow would cost ∞ bits."

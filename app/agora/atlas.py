@@ -10,10 +10,8 @@ from agora.roles import dot_products, identities, rotate
 
 def with_roles(market: Market, words: Sequence[str]) -> list[str]:
     """Those of some words that the market has met on a finished page."""
-    size = market.roles().size
-    return [
-        word for word, number in zip(words, market.vocabulary.find(words), strict=True) if 0 < number < size
-    ]
+    size, numbers = market.roles().size, market.vocabulary.find(words)
+    return [word for word, number in zip(words, numbers, strict=True) if 0 < number < size]
 
 
 def role_map(market: Market, words: Sequence[str]) -> list[tuple[float, float]]:

@@ -23,19 +23,17 @@ class Bookmark:
         if run.reading or len(run.pages) > len(run.book.pages):
             raise AgoraError("A bookmark goes between two pages, in a book with none added or planted.")
         shelf = run.shelf
-        return cls(
-            _digest(run), list(shelf.unread), sorted(shelf.noise), shelf.curiosity.chosen[:], run.curve[:]
-        )
+        unread, noise, chosen = list(shelf.unread), sorted(shelf.noise), list(shelf.curiosity.chosen)
+        return cls(_digest(run), unread, noise, chosen, list(run.curve))
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Bookmark":
         unread, noise = ([typed(page, int) for page in fields[name]] for name in ("unread", "noise"))
-        chosen, curve = list(map(float, fields["chosen"])), [PageReport(**each) for each in fields["curve"]]
+        chosen = list(map(float, fields["chosen"]))
         require(all(0 <= taste < MOST for taste in chosen), "tastes in bits")
-        figures = (
-            value for point in fields["curve"] for value in point.values() if value not in ("book", None)
-        )
-        require(all(abs(figure) < MOST for figure in figures), "a curve of numbers")
+        curve = [PageReport(**point) for point in fields["curve"]]
+        values = (value for point in fields["curve"] for value in point.values())
+        require(all(value in ("book", None) or abs(value) < MOST for value in values), "a curve of numbers")
         return cls(typed(fields["book"], str), unread, noise, chosen, curve)
 
     def resume(self, run: Run) -> bool:

@@ -35,9 +35,7 @@ def checked(
     """
     array = state[name]
     require(np.can_cast(array.dtype, kind, "same_kind"), f"another type for {name}")
-    fits = array.ndim == len(shape) and all(
-        want in (None, n) for want, n in zip(shape, array.shape, strict=True)
-    )
-    require(fits, f"another shape for {name}")
+    fits = all(wanted in (None, length) for wanted, length in zip(shape, array.shape, strict=False))
+    require(fits and array.ndim == len(shape), f"another shape for {name}")
     require(not array.size or low <= array.min() <= array.max() <= high, f"{name} from {low} to {high}")
     return array.astype(kind)

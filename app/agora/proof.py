@@ -43,11 +43,13 @@ def encode(
     letters: dict[int, Iterator[int]] = {}
 
     def pick(lane: Lane, prices: Floats) -> int:
-        word = pages[lane.page][len(lane.words)]
         if lane.spelled is not None:
             symbol = next(letters[lane.page], END)
-        elif not (symbol := transcript.names.find([word])[0]) or symbol >= len(prices) or not prices[symbol]:
-            symbol, letters[lane.page] = NO_WORD, iter(word.encode())
+        else:
+            word = pages[lane.page][len(lane.words)]
+            (symbol,) = transcript.names.find([word])
+            if symbol == NO_WORD or symbol >= len(prices) or not prices[symbol]:  # it has to be spelled
+                symbol, letters[lane.page] = NO_WORD, iter(word.encode())
         encoder.encode(prices, symbol)
         return symbol
 
@@ -67,8 +69,10 @@ def second_market(run: Run) -> Iterator[tuple[Market, float]]:
     A market that was loaded, put to sleep on request or stopped in mid-page has a past that those pages
     do not tell. Its second is loaded from its saved bytes, which hold only what it has learned.
     """
-    pages, first, every = [run.pages[point.page] for point in run.curve], run.market, run.settings.sleep_every
-    if sum(map(len, pages)) != first.words_read or len(first.sleeps) != (every and first.words_read // every):
+    first, every = run.market, run.settings.sleep_every
+    pages = [run.pages[point.page] for point in run.curve]
+    sleeps_due = first.words_read // every if every else 0
+    if sum(map(len, pages)) != first.words_read or len(first.sleeps) != sleeps_due:
         yield saved.from_bytes(saved.to_bytes(first)), 1
         return
     second = Market(run.settings)

@@ -41,9 +41,8 @@ def normalise(text: str) -> str:
         if plain is not None:
             text = text.replace(character, plain)
     # Normalising sorts each pile of accents in quadratic time, so absurdly tall piles are cut down.
-    if accents := "".join(
-        c for c in characters if unicodedata.combining(unicodedata.normalize("NFKD", c)[0])
-    ):
+    accents = "".join(c for c in characters if unicodedata.combining(unicodedata.normalize("NFKD", c)[0]))
+    if accents:
         text = re.sub(rf"([{accents}]{{{_TALLEST_PILE}}})[{accents}]+", r"\1", text)
     return unicodedata.normalize("NFKC", text).lower().replace("ʼ", "'")
 

@@ -10,6 +10,7 @@ from agora.pages import Page
 from agora.text import SENTENCE_ENDS
 
 SHORTEST, LONGEST = 7, 12  # words in a sentence worth betting on
+MOST_SENTENCES = 50
 
 
 @dataclass(frozen=True)
@@ -29,24 +30,22 @@ class Wager:
 
     @classmethod
     def offer(cls, market: Market, context: Sequence[str], options: int) -> "Wager":
-        favourites = sorted(
-            (each.word or "", each.price) for each in market.odds(context, options).candidates
-        )
+        candidates = market.odds(context, options).candidates
+        favourites = sorted((each.word or "", each.price) for each in candidates)
         prices = [price for _, price in favourites]
         return cls(tuple(word for word, _ in favourites), (*prices, 1 - sum(prices)))
 
     def settle(self, word: str, chips: Sequence[float]) -> Outcome:
         """`chips` is the reader's stake on each option, and then on anything else."""
         at = (*self.options, word).index(word)
-        return Outcome(
-            word, word in self.options, float(cost(chips[at] / sum(chips))), float(cost(self.prices[at]))
-        )
+        reader, market = chips[at] / sum(chips), self.prices[at]
+        return Outcome(word, word in self.options, float(cost(reader)), float(cost(market)))
 
 
 def sealed_sentences(pages: Sequence[Page]) -> list[tuple[Page, int, int]]:
     """Short sentences as (page, start, end), one from each page; or each page's first words, if it has none."""
     found = []
-    for page in pages[:50]:
+    for page in pages[:MOST_SENTENCES]:
         ends = [at + 1 for at, word in enumerate(page) if word in SENTENCE_ENDS]
         short = ((start, end) for start, end in pairwise(ends) if SHORTEST <= end - start <= LONGEST)
         found.append((page, *next(short, (min(SHORTEST, len(page) - 1), min(2 * SHORTEST, len(page))))))

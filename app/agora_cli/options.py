@@ -18,10 +18,9 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rules", choices=["classic", "reformed"], help="default: classic")
-    parser.add_argument(
-        "--order", choices=["curious", "page", "novelty"], help="how pages are chosen (default: curious)"
-    )
+    among = {each.name: each.metadata.get("among") for each in fields(Settings)}
+    parser.add_argument("--rules", choices=among["rules"], help="default: classic")
+    parser.add_argument("--order", choices=among["order"], help="how pages are chosen (default: curious)")
     parser.add_argument("--no-analyst", action="store_true", help="leave the analyst out")
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting (listed below)"
@@ -33,9 +32,8 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
 
 def settings(arguments: argparse.Namespace, start: Settings | None = None) -> Settings:
     """The default settings, or those of `start`, with the changes that the options ask for."""
-    changes: dict[str, object] = {
-        name: value for name, _, value in (each.partition("=") for each in arguments.set)
-    }
+    pairs = (each.partition("=") for each in arguments.set)
+    changes: dict[str, object] = {name: value for name, _, value in pairs}
     if arguments.rules:
         changes["rules"] = arguments.rules
     if arguments.order:

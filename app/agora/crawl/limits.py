@@ -18,9 +18,10 @@ class Limits:
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            value, least = getattr(self, each.name), "0 or more" if each.name == "delay" else "above 0"
-            if not (0 < value < math.inf or (value == 0 and each.name == "delay")):
-                raise AgoraError(f"{each.name} must be a number {least}, not {value!r}.")
+            value, may_be_zero = getattr(self, each.name), each.name == "delay"
+            if not (0 < value < math.inf or (value == 0 and may_be_zero)):
+                wanted = "0 or more" if may_be_zero else "above 0"
+                raise AgoraError(f"{each.name} must be a number {wanted}, not {value!r}.")
 
 
 class Skip(Exception):

@@ -55,10 +55,8 @@ class Reader:
 
     def result(self) -> CrawlResult:
         noise = tuple(self._waiting[number].url for number in self._noise)
-        web = self._web
-        return CrawlResult(
-            tuple(self._read), noise, tuple(self._skipped), self._stopped, web.requests, web.bytes
-        )
+        read, skipped = tuple(self._read), tuple(self._skipped)
+        return CrawlResult(read, noise, skipped, self._stopped, self._web.requests, self._web.bytes)
 
     def _choose(self) -> int | None:
         if not self._waiting or self._market.settings.order == "page":

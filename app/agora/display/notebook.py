@@ -20,11 +20,13 @@ def _priced_text(text: PricedText) -> Html:
 
 
 def cell(record: Settlement | PricedText | Tree) -> str:
-    if isinstance(record, Settlement):
-        view = settlement_view(record)
-    else:
-        view = tree_view(record) if isinstance(record, Tree) else _priced_text(record)
+    match record:
+        case Settlement():
+            view = settlement_view(record)
+        case Tree():
+            view = tree_view(record)
+        case PricedText():
+            view = _priced_text(record)
+    style = h("style", Html(STYLES.read_text("utf-8")))
     # The two classes keep MathJax from reading dollar signs in the text as mathematics.
-    return str(
-        h("div.agora.tex2jax_ignore.mathjax_ignore", h("style", Html(STYLES.read_text("utf-8"))), view)
-    )
+    return str(h("div.agora.tex2jax_ignore.mathjax_ignore", style, view))

@@ -61,11 +61,10 @@ class Pond:
         places = found.places[0, present]
         shared = shared_suffixes(self.library.text, places, text, np.full(len(places), len(text)))
         passages = []
-        for at, length, distance, vote in zip(
-            places, shared.tolist(), found.distances[0], shares, strict=False
-        ):
-            around = self.alphabet.decode(self.library.text[at - WASHOUT : at + 1])
-            passages.append(Passage(around[:-1], length, around[-1], float(distance), vote))
+        for rank, place in enumerate(places):
+            around = self.alphabet.decode(self.library.text[place - WASHOUT : place + 1])
+            distance = float(found.distances[0, rank])
+            passages.append(Passage(around[:-1], int(shared[rank]), around[-1], distance, shares[rank]))
         candidates = map(
             Candidate, self.alphabet.characters, library.tolist(), ballots.readout.tolist(), blend.tolist()
         )

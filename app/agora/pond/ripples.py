@@ -28,9 +28,7 @@ class Forgetting:
     text: str
     other: str  # the same text with another first character
     distances: tuple[float, ...]  # between the two texts' states, after each character
-    forgotten_after: (
-        int | None
-    )  # characters until the distance stays under 1% of the first; None if it does not
+    forgotten_after: int | None  # characters until the distance stays under 1% of the first, if it ever does
 
 
 @dataclass(frozen=True)

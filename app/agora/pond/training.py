@@ -65,8 +65,7 @@ def _judge(pond: Pond, visit: Visit) -> Work[Judge]:
     for first in range(0, len(order), CASES_AT_A_TIME):
         rows = order[first : first + CASES_AT_A_TIME]
         ballots = pond.ballots(visit, rows)
-        apprentice.learn(
-            case_of(rows), np.column_stack((ballots.backing, ballots.readout)).astype(np.float32)
-        )
+        beliefs = np.column_stack((ballots.backing, ballots.readout)).astype(np.float32)
+        apprentice.learn(case_of(rows), beliefs)
         yield first / len(order)
     return apprentice.judge(case_of(order[: 4 * CASES_AT_A_TIME]))

@@ -36,9 +36,8 @@ class ReformedBoard:
         cells = words + np.tile(rows, len(reach))[seat]
         prices = np.bincount(cells, staked, len(pages) * width).astype(float, copy=False).reshape(-1, width)
         if floor.settings.match:
-            prices.ravel()[rows + tables.tips] += shares[-1] + (reach * seats.own(tables.stand_ins)).sum(
-                axis=0
-            )
+            on_stand_ins = (reach * seats.own(tables.stand_ins)).sum(axis=0)
+            prices.ravel()[rows + tables.tips] += shares[-1] + on_stand_ins
         on_roles = self._spread_recent(tables, tables.recent, prices) if tables.recent else 0 * tables.odds
 
         # What is staked on rates.
@@ -55,10 +54,8 @@ class ReformedBoard:
         prices = np.full((len(prefixes), LETTERS), 1 / LETTERS)
         if short := [row for row, prefix in enumerate(prefixes) if len(prefix) < LONGEST]:
             last = np.array(after, np.intp)[short]
-            endings = np.array(
-                [shape(word) >> ENDING_SHIFT for word in self._names.spell(last.tolist())], np.intp
-            )
-            before = Before(last * (last < self._floor.maker.known), endings)
+            shapes = np.fromiter(map(shape, self._names.spell(last.tolist())), np.intp)
+            before = Before(last * (last < self._floor.maker.known), shapes >> ENDING_SHIFT)
             prices[short] = speller.next_letters([bytes(prefixes[row]) for row in short], before)
         return prices
 
@@ -69,9 +66,8 @@ class ReformedBoard:
             fresh = map(shape, [*self._names.words[max(len(self._shapes) - 1, 0) :], ANY_WORD])
             self._shapes = np.append(self._shapes[:-1], np.fromiter(fresh, np.intp))
         symbols = np.array(list(chain.from_iterable([0, *page, spare] for page in pages)), np.intp)
-        return Passage(
-            symbols, self._shapes[symbols], self._floor.maker.known, np.flatnonzero(symbols == spare)
-        )
+        at = np.flatnonzero(symbols == spare)
+        return Passage(symbols, self._shapes[symbols], self._floor.maker.known, at)
 
     def _spread_recent(self, tables: Tables, recent: Recent, prices: Floats) -> Floats:
         """Equation (12) and the echoes. Adds what goes on the page's words; gives what goes on roles."""
@@ -80,11 +76,8 @@ class ReformedBoard:
         cells = table * odds.shape[1] + tables.roles[places]
         on_roles, on_words = np.zeros(odds.shape), np.zeros(len(places))
         for share, kept in zip(shares[:2], remembered[:2], strict=True):
-            each = (
-                share[:, None]
-                * odds
-                / (np.bincount(cells[kept], minlength=odds.size).reshape(odds.shape) + 1)
-            )
+            kin = np.bincount(cells[kept], minlength=odds.size).reshape(odds.shape)
+            each = share[:, None] * odds / (kin + 1)
             on_roles += each
             on_words += each.ravel()[cells] * kept
         for each, kept in zip(shares[2:] / np.maximum(recent.heard, 1), remembered[2:], strict=True):

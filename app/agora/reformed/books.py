@@ -41,10 +41,9 @@ class Books:
         present = keys != NO_CONTEXT
         traders, seen = self.contexts.add(keys[present]), self.followers.size
         slots = self.followers.add(pair(traders, np.broadcast_to(words, keys.shape)[present]))
-        columns = self.kinds, self.visits, self.total, self.distinct
-        self.kinds, self.visits, self.total, self.distinct = (
-            grown(each, self.contexts.size) for each in columns
-        )
+        size = self.contexts.size
+        self.kinds, self.visits = grown(self.kinds, size), grown(self.visits, size)
+        self.total, self.distinct = grown(self.total, size), grown(self.distinct, size)
         self.kinds[traders] = present.nonzero()[0]
         self.counts = grown(self.counts, self.followers.size)
 

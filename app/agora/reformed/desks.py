@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 ROLES, HASHED = 32, 509
 # a–z and END have a role each, and share it only with the bytes of other alphabets.
 ROLE = np.append(np.where(np.arange(END) % ROLES, np.arange(END) % ROLES, ROLES - 1), 0)
-CLUES = {"stem": 40, "sounds": 81} | dict.fromkeys(
-    ["pair", "depth", "after", "after stem", "agreement"], HASHED
-)
+_HASHED_CLUES = ("pair", "depth", "after", "after stem", "agreement")
+CLUES = {"stem": 40, "sounds": 81} | dict.fromkeys(_HASHED_CLUES, HASHED)  # how many there are of each
 SHORTEST_STEM = 3
+# By letter: 2 for a vowel, 0 for END and 1 for anything else.
 _SOUND = np.array([2 if chr(code) in "aeiouy" else int(code != END) for code in range(LETTERS + 1)])
 
 

@@ -40,15 +40,10 @@ def family_tree(floor: "ReformedFloor", context: list[int], depth: int, width: i
         older, visits = np.unique(before[before > 0], return_counts=True)
         keys = blend(key, older)
         (living,) = (books.contexts.find(keys) != NOBODY).nonzero()
-        children = [
-            member(
-                (vocabulary.words[older[at]], *context),
-                keys[at : at + 1],
-                places[before == older[at]],
-                depth - 1,
-            )
-            for at in living[np.argsort(-visits[living], kind="stable")[: width if depth else 0]]
-        ]
+        children = []
+        for at in living[np.argsort(-visits[living], kind="stable")[: width if depth else 0]]:
+            longer = (vocabulary.words[older[at]], *context)
+            children.append(member(longer, keys[at : at + 1], places[before == older[at]], depth - 1))
         members.append(_Member(context, len(places), favourites, len(living), children))
         return members[-1]
 

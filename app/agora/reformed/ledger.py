@@ -62,18 +62,21 @@ class ReformedLedger:
             Bet(
                 bettor.kind,
                 went_by,
-                float(self._beliefs[row, at]),
-                share,
-                share,
-                evidence,
+                belief=float(self._beliefs[row, at]),
+                stake=share,
+                share=share,
+                evidence=self._evidence_of(row, at),
                 rival_belief=price,
             )
             for row, bettor, went_by, share in self._seating.at(at, context)
-            for counts in [self._evidence[:, row, at].tolist()]
-            for evidence in [Evidence(*counts) if counts[1] or bettor.kind == "maker" else None]
         )
         depth = 1 + max((len(bet.context) for bet in bets if bet.kind == "trader"), default=0)
         born = context[-depth:] if depth <= min(self._depth, len(context)) else None
         return Settlement(
             self._words[place], context, bets, price, float(self._spelling[at]), float(self._costs[at]), born
         )
+
+    def _evidence_of(self, row: int, at: int) -> Evidence | None:
+        """The maker, in row 0, has evidence to show even before it has read a word."""
+        evidence = Evidence(*self._evidence[:, row, at].tolist())
+        return evidence if evidence.total or row == 0 else None

@@ -25,12 +25,8 @@ def shape(word: str) -> int:
     if not word:
         return MARK | STOP
     ending = 1 + zlib.crc32(word[-2:].encode()) % (ENDINGS - 1)
-    return (
-        ending << ENDING_SHIFT
-        | MARK * is_mark(word)
-        | STOP * (word in SENTENCE_ENDS)
-        | QUOTE * (word in '"«»')
-    )
+    flags = MARK * is_mark(word) | STOP * (word in SENTENCE_ENDS) | QUOTE * (word in '"«»')
+    return ending << ENDING_SHIFT | flags
 
 
 class Passage:

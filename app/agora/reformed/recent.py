@@ -61,9 +61,8 @@ class Recent:
         self._words = Repeats(passage.symbols, passage.tops, passage.places)
         self._pairs = self._words.longer()
         last = passage.at - 1
-        self.heard: Indices = np.array(
-            [self._words.earlier[last], self._pairs.earlier[last]]
-        )  # the echoes' n
+        # n for each of the echoes
+        self.heard: Indices = np.array([self._words.earlier[last], self._pairs.earlier[last]])
 
     def tally(self) -> Tally:
         """For the word that is at each table."""

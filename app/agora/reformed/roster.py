@@ -65,7 +65,7 @@ class Roster:
             keys[row] = key
         for row, bettor in enumerate(self.traders[self.depth :], self.depth):
             seen = {"ending": passage.endings, "role": roles}.get(bettor.kind, passage.symbols)
-            keys[row] = row + 1 << 40
+            keys[row] = (row + 1) << 40  # a start of its own, far from any word number
             for k in bettor.looks:
                 keys[row] = blend(keys[row], seen[passage.back[k - 1]])
         keys[passage.at - self.reaches <= passage.top] = NO_CONTEXT

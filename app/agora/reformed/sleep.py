@@ -44,6 +44,5 @@ def sleep(floor: "ReformedFloor") -> Sleep:
     busiest = sorted(gone, key=lambda context: -gone[context])[:EXAMPLES]
     examples = tuple(Liquidation(context, gone[context], 1.0, reason) for context in busiest)
     after = floor.census()
-    return Sleep(
-        int(floor.maker.counts.sum()), before, after, {reason: before.traders - after.traders}, examples
-    )
+    reasons = {reason: before.traders - after.traders}
+    return Sleep(int(floor.maker.counts.sum()), before, after, reasons, examples)

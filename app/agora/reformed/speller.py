@@ -9,12 +9,13 @@ import numpy as np
 
 from agora.arrays import Floats, Indices
 from agora.board import END, LETTERS
+from agora.reformed.books import Books
 from agora.reformed.constants import Constants
 from agora.reformed.desks import CLUES, ROLE, ROLES, Before, Desks, LetterBets
 from agora.reformed.index import Index
 from agora.reformed.letters import LONGEST, Letters
 from agora.reformed.pond import PondSeat
-from agora.reformed.stakes import Odds, Stakes, kelly_gains
+from agora.reformed.stakes import Accounts, Odds, Stakes, kelly_gains
 from agora.reformed.traders import BASE, EVIDENCE, Traders
 
 # The counts that letters start with: at the start of a character, and inside one.
@@ -44,10 +45,8 @@ class Speller:
     def __init__(self, constants: Constants, *, pond: bool) -> None:
         self.depth = depth = constants.letter_depth
         parents, excluders = [*range(BASE, depth - 1), 0], [*range(1, depth), BASE, BASE]
-        self.traders, self.of_traders = (
-            Traders(parents, excluders, constants, escapes=True),
-            slice(1, depth + 2),
-        )
+        self.traders = Traders(parents, excluders, constants, escapes=True)
+        self.of_traders = slice(1, depth + 2)
         self.analyst = Odds(CLUES, ROLES, constants.odds_pace, constants.inertia)
         self.pond = PondSeat(ROLES, constants) if pond else None
         clues = {"stem": CLUES["stem"]} | {f"trader {kind}": EVIDENCE for kind in range(2, depth + 1)}
@@ -87,7 +86,7 @@ class Speller:
     @property
     def size(self) -> int:
         """In bytes."""
-        held = self.traders.books.bytes + self.traders.terms.bytes + self.analyst.bytes + self.stakes.bytes
-        return (
-            held + self.known.keys.nbytes + self.counts.nbytes + (self.pond.readout.bytes if self.pond else 0)
-        )
+        parts: list[Books | Accounts] = [self.traders.books, self.traders.terms, self.analyst, self.stakes]
+        if self.pond:
+            parts.append(self.pond.readout)
+        return sum(part.bytes for part in parts) + self.known.keys.nbytes + self.counts.nbytes

@@ -35,10 +35,8 @@ def state_of(floor: "ReformedFloor") -> dict[str, NDArray[Any]]:
         "memory": floor.memory.state(),
     }
     if floor.analyst:
-        parts |= {
-            "cast": floor.analyst.cast.state(words),
-            "analyst": {"stake": np.array(floor.analyst_stake)},
-        }
+        parts["cast"] = floor.analyst.cast.state(words)
+        parts["analyst"] = {"stake": np.array(floor.analyst_stake)}
     if speller := floor.speller:
         parts["letter_traders"] = speller.traders.books.state()
         parts["speller"] = {"counts": speller.counts, "known": speller.known.keys}
