@@ -6,6 +6,8 @@ from agora.errors import AgoraError
 
 MEGABYTE = 1_000_000
 LARGEST_TEXT = 128 * MEGABYTE
+# Left to choose among all code pages, the detector takes some English and French for Baltic or Czech.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 MOST_MESS = 0.5  # the detector's default, 0.2, refuses ordinary texts that have many symbols
 
 _EXPORT = "Open it, choose Save As or Export, and pick plain text (.txt)."
@@ -37,21 +39,7 @@ def decode(data: bytes, name: str = "The file", limit: int = LARGEST_TEXT) -> st
     """
     check_size(len(data), name, limit)
     _refuse_other_formats(data, name)
-    from charset_normalizer import from_bytes  # slow to import, and only files need it
-
-    broken_at = _first_broken_byte(data)
-    # Left to choose freely, the detector takes some French for Czech, and a short line of UTF-8 for anything.
-    encodings = ["utf_8" if broken_at is None else "cp1252", "utf_16", "utf_32"]
-    if b"\0" in data:  # as there is in every space and line end of UTF-16 with no byte-order mark
-        encodings += ["utf_16_le", "utf_16_be"]
-    match = from_bytes(data, threshold=MOST_MESS, cp_isolation=encodings, preemptive_behaviour=False).best()
-    if broken_at is not None and (match is None or match.encoding == "cp1252"):
-        _refuse_broken_utf_8(data, name, broken_at)
-    if match is None or (text := str(match)).count("\0") > 1 + len(text) / 100:
-        raise AgoraError(
-            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it again as UTF-8."
-        )
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _characters(data, name).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return strip_gutenberg(_COLOUR_CODE.sub("", text))
 
 
@@ -81,6 +69,26 @@ def _refuse_other_formats(data: bytes, name: str) -> None:
         other = f"a file of type {kind.extension.upper()}", "Use a plain-text (.txt) file."
         what, remedy = _KINDS.get(kind.extension) or _KINDS.get(kind.mime.split("/")[0], other)
         raise AgoraError(f"{name} is {what}, and Agora reads only plain text. {remedy}")
+
+
+def _characters(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes  # slow to import, and only files need it
+
+    # A short line of UTF-8 is also valid in most other encodings, so the detector is not offered them.
+    broken_at = _first_broken_byte(data)
+    ruled_out = ["cp1252"] if broken_at is None else []
+    if b"\0" not in data:  # UTF-16 has one in every space and line end
+        ruled_out += ["utf_16_le", "utf_16_be"]
+    match = from_bytes(
+        data, threshold=MOST_MESS, cp_isolation=ENCODINGS, cp_exclusion=ruled_out, preemptive_behaviour=False
+    ).best()
+    if broken_at is not None and (match is None or match.encoding == "cp1252"):
+        _refuse_broken_utf_8(data, name, broken_at)
+    if match is None or (text := str(match)).count("\0") > 1 + len(text) / 100:
+        raise AgoraError(
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it again as UTF-8."
+        )
+    return text
 
 
 def _first_broken_byte(data: bytes) -> int | None:
