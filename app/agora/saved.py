@@ -44,8 +44,7 @@ def load(path: disk.FilePath) -> Market:
 
 def load_bookmark(path: disk.FilePath) -> Bookmark | None:
     """The bookmark that was saved with a market, if there is one."""
-    with _opened(disk.read_bytes(path, LARGEST_MARKET), str(path), LARGEST_MARKET) as (header, _):
-        return Bookmark.from_json(header["bookmark"]) if header.get("bookmark") else None
+    return bookmark_from_bytes(disk.read_bytes(path, LARGEST_MARKET), str(path))
 
 
 def to_bytes(market: Market, bookmark: Bookmark | None = None) -> bytes:
@@ -73,6 +72,11 @@ def from_bytes(data: bytes, name: str = "The file", limit: int = LARGEST_MARKET)
     """The market in a file's bytes, unless it is foreign, newer, damaged or over `limit` bytes unpacked."""
     with _opened(data, name, limit) as (header, archive):
         return _market(header, _arrays(archive))
+
+
+def bookmark_from_bytes(data: bytes, name: str) -> Bookmark | None:
+    with _opened(data, name, LARGEST_MARKET) as (header, _):
+        return Bookmark.from_json(header["bookmark"]) if header.get("bookmark") else None
 
 
 def is_market(data: bytes) -> bool:

@@ -22,13 +22,17 @@ def read_texts(sources: Iterable[disk.FilePath], limit: int = files.LARGEST_TEXT
     paths = [path for path in found.values() if path]
     total = sum(map(_size, paths))
     files.check_size(total, str(paths[0]) if len(paths) == 1 else f"The text of {len(paths):,} files", limit)
-    return {name: _text(path, limit) if path else corpus(name) for name, path in found.items()}
+    return {
+        name: text_in(disk.read_bytes(path, limit), name, limit) if path else corpus(name)
+        for name, path in found.items()
+    }
 
 
-def _text(path: Path, limit: int) -> str:
-    if is_market(data := disk.read_bytes(path, limit)):
-        raise AgoraError(f"{path} is a saved market, not a text.")
-    return files.decode(data, str(path), limit)
+def text_in(data: bytes, name: str, limit: int = files.LARGEST_TEXT) -> str:
+    """`files.decode`, which would call a saved market an archive and tell the user to unpack it."""
+    if is_market(data):
+        raise AgoraError(f"{name} is a saved market, not a text.")
+    return files.decode(data, name, limit)
 
 
 def _find(source: disk.FilePath) -> dict[str, Path | None]:

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     limits = Limits(**{limit.name: getattr(arguments, limit.name) for limit in fields(Limits)})
-    market = keeping.open_market(arguments)
+    market, _ = keeping.open_market(arguments)
     with crawling(arguments.url, market, limits, also=arguments.also) as reader:
         try:
             with output.progress() as show:

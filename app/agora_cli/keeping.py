@@ -18,18 +18,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", metavar="MARKET", help="save the market at the end, or on Ctrl-C")
 
 
-def open_market(arguments: argparse.Namespace) -> Market:
-    """A new market or the loaded one, once it is clear that it can be saved."""
+def open_market(arguments: argparse.Namespace) -> tuple[Market, Bookmark | None]:
+    """A new market, or the loaded one with any bookmark, once it is clear that it can be saved."""
     check_destination(arguments.save, "a saved market", saved.is_market)
     if arguments.load is None:
-        return Market(options.settings(arguments))
-    market = options.market(arguments.load)
+        return Market(options.settings(arguments)), None
+    with output.waiting("Loading"):
+        data = options.market_bytes(arguments.load)
+        market = saved.from_bytes(data, arguments.load)
     had, wanted = market.settings, options.settings(arguments, market.settings)
     for name, value in asdict(had).items():
         if name != "order" and getattr(wanted, name) != value:
             raise AgoraError(f"{arguments.load} was made with {name}={value}, and keeps that setting.")
     market.settings = wanted
-    return market
+    return market, saved.bookmark_from_bytes(data, arguments.load)
 
 
 def save(arguments: argparse.Namespace, market: Market, bookmark: Bookmark | None = None) -> None:

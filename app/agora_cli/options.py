@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from agora import AgoraError, Market, Settings, catalogue, disk, files, saved
-from agora.sources import read_texts
+from agora.sources import read_texts, text_in
 from agora_cli import output
 
 STANDARD_INPUT = "-"
@@ -48,11 +48,15 @@ def add_market(parser: argparse.ArgumentParser) -> None:
 
 
 def market(name: str) -> Market:
+    with output.waiting("Loading"):
+        return saved.from_bytes(market_bytes(name), name)
+
+
+def market_bytes(name: str) -> bytes:
     with disk.reporting("read", name):
         if not Path(name).exists():
             raise AgoraError(f"There is no file {name!r}. Make a market with: agora read SOURCE --save FILE")
-    with output.waiting("Loading"):
-        return saved.load(name)
+    return disk.read_bytes(name, saved.LARGEST_MARKET)
 
 
 def add_sources(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +75,7 @@ def source_texts(sources: Sequence[str]) -> dict[str, str]:
     texts = read_texts(source for source in sources if source != STANDARD_INPUT)
     if STANDARD_INPUT in sources or not sources:
         data = disk.read_stream(sys.stdin.buffer, "Standard input", files.LARGEST_TEXT)
-        texts[STANDARD_INPUT] = files.decode(data, "Standard input")
+        texts[STANDARD_INPUT] = text_in(data, "Standard input")
     return texts
 
 

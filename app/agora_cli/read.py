@@ -16,7 +16,7 @@ from dataclasses import asdict, astuple, dataclass, fields
 from os.path import realpath
 
 import agora
-from agora import Run, disk, saved
+from agora import Run, disk
 from agora.bookmark import Bookmark
 from agora.display.numbers import counted
 from agora.run import PageReport, Result
@@ -53,10 +53,9 @@ def read(arguments: argparse.Namespace) -> Outcome:
     if arguments.curve is not None and realpath(arguments.curve) in markets:
         raise agora.AgoraError("The curve needs a file of its own, apart from the market's.")
     keeping.check_destination(arguments.curve, "a learning curve", lambda start: b"page," in start[:12])
-    market = keeping.open_market(arguments)
+    market, bookmark = keeping.open_market(arguments)
     words = _words(*arguments.sources)
     exam = None if arguments.exam is None else _words(arguments.exam)
-    bookmark = None if arguments.load is None else saved.load_bookmark(arguments.load)
 
     started = time.perf_counter()
     run = Run(words, exam=exam, market=market)

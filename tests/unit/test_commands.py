@@ -88,6 +88,18 @@ def test_load_goes_on_from_a_saved_market(say, market):
     assert agora.load("m.agora").words_read == market.words_read
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdin")
+def test_a_piped_market_can_be_loaded_and_is_not_taken_for_a_text(market):
+    def piped(line):
+        return subprocess.run(
+            [*AGORA, *line.split()], input=Path("m.agora").read_bytes(), capture_output=True
+        )
+
+    result = json.loads(piped("read story.txt --load /dev/stdin --json").stdout)
+    assert timeless(result) == as_json(Run(STORY, market=market).finish())
+    assert b"a saved market, not a text" in piped("read -").stderr
+
+
 def test_ctrl_c_keeps_what_was_read_and_load_finishes_the_book(say, monkeypatch, capsys):
     learn = Market.learn
 
