@@ -216,6 +216,12 @@ def test_help_has_examples(command, capsys):
     assert f"examples:\n  agora {command}" in capsys.readouterr().out
 
 
+def test_the_crawlers_libraries_load_quietly():
+    done = subprocess.run([*AGORA, "crawl", "story.txt"], capture_output=True, text=True)
+    (complaint,) = done.stderr.splitlines()
+    assert "not a web address" in complaint
+
+
 def test_help_does_not_wait_for_numpy():
     imports = subprocess.run([sys.executable, "-X", "importtime", *AGORA[1:], "--help"], capture_output=True)
     assert b"argparse" in imports.stderr

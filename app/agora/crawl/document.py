@@ -1,17 +1,22 @@
 """From a reply to its main text and its links."""
 
 import codecs
+import warnings
 from dataclasses import dataclass
 from itertools import islice
 
-import trafilatura
 from charset_normalizer.utils import any_specified_encoding
+from urllib3.exceptions import DependencyWarning
 
 from agora import files, text
 from agora.crawl.addresses import address
 from agora.crawl.limits import Skip
 from agora.crawl.web import Reply
 from agora.errors import AgoraError
+
+# Trafilatura's own downloader, which is not used here, would warn every user that it lacks SOCKS proxies.
+with warnings.catch_warnings(action="ignore", category=DependencyWarning):
+    import trafilatura
 
 MOST_LINKS = 5000  # taken from one page
 _LINKS = "//a[not(contains(@rel, 'nofollow'))]/@href"
