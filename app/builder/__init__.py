@@ -3,6 +3,7 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+APP = ROOT / "app"
 CACHE = ROOT / ".cache"
 SITE = ROOT / "dist" / "site"
 

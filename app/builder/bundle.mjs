@@ -1,5 +1,17 @@
 // node bundle.mjs FOLDER: bundles the page's script, styles and fonts, and prints the packages that went in.
+// Standard input has every character that an equation may show.
+import { readFileSync } from "node:fs";
 import { build } from "esbuild";
+import subsetFont from "subset-font";
+
+const cutMathsFont = {
+  name: "cut the maths font",
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /stix-two-math.*\.woff2$/ }, async ({ path }) => ({
+      contents: await subsetFont(readFileSync(path), readFileSync(0, "utf8"), { targetFormat: "woff2" }),
+      loader: "file",
+    })),
+};
 
 const { metafile } = await build({
   entryPoints: { boot: "static/js/boot.js", site: "static/css/site.css" },
@@ -10,6 +22,7 @@ const { metafile } = await build({
   loader: { ".woff2": "file" },
   assetNames: "[name]",
   legalComments: "none",
+  plugins: [cutMathsFont],
   metafile: true,
 });
 const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));

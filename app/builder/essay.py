@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
+from unicodedata import normalize
 
 from agora.display.markup import Html, h
 from agora.exam import deflate_bits
@@ -56,7 +57,20 @@ def recording(measured: dict[str, Any]) -> tuple[Tour, dict[str, str]]:
     return tour, asyncio.run(_record(tour))
 
 
-def essay(views: Mapping[str, str], values: Mapping[str, str]) -> str:
+def template() -> str:
+    """index.html, typeset and without its comments."""
+    page = re.sub(r"<!--.*?-->\n?", "", (ROOT / "index.html").read_text("utf-8"), flags=re.DOTALL)
+    return typeset(page).replace("<button data-do=", '<button type="button" data-live disabled data-do=')
+
+
+def maths_characters(*texts: str) -> str:
+    """The characters in some texts, and the italic letters that browsers put in place of them in equations."""
+    found = set("\N{NO-BREAK SPACE}").union(*texts)
+    italics = map(chr, (*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C)))
+    return "".join(sorted(found | {italic for italic in italics if normalize("NFKC", italic) in found}))
+
+
+def essay(page: str, views: Mapping[str, str], values: Mapping[str, str]) -> str:
     def mount(match: re.Match[str]) -> str:
         name = match[1]
         look = "fieldset" if name in CHROME else "fieldset.card"
@@ -64,7 +78,5 @@ def essay(views: Mapping[str, str], values: Mapping[str, str]) -> str:
             look, Html(views[name]), id=name, role="none", data_figure=True, data_live=True, disabled=True
         )
 
-    page = re.sub(r"<!--.*?-->\n?", "", (ROOT / "index.html").read_text("utf-8"), flags=re.DOTALL)
-    page = typeset(page).replace("<button data-do=", '<button type="button" data-live disabled data-do=')
     page = re.sub(r"\{\{(\w+)\}\}", lambda match: values[match[1]], page)
     return re.sub(r'<div data-figure="(\w+)"></div>', mount, page)

@@ -1,15 +1,18 @@
-"""The Python that the page runs on: Pyodide, PyScript and a few wheels, less what the page never uses."""
+"""The Python that the page runs on: Pyodide, PyScript, and the modules that the page can import."""
 
+import ast
+import codecs
 import json
+import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
-from fnmatch import fnmatch
-from functools import partial
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from builder import CACHE, ROOT
+from builder import APP, CACHE, ROOT
+from builder.imports import modules_in, named, reached
 from builder.sources import node, npm_package, pypi_file
 from builder.stamps import refresh
 
@@ -17,64 +20,74 @@ PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 # PyScript fetches its plugins on starting, whatever its configuration says.
 PYSCRIPT = ("core", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
 WHEELS = ("numpy", "charset-normalizer", "filetype")
-UNUSED = (
-    *("*/tests/*", "*_tests.*", "*.pyi", "*.pxd", "*.h", "*.c", "*.a", "*.ini", "*.pc", "*/conftest.py"),
-    *("*/RECORD", "*/METADATA", "*/_examples/*", "*/cli/*"),
-    *(f"numpy/{name}/*" for name in ("f2py", "fft", "polynomial", "testing", "typing/mypy*", "_pyinstaller")),
-)
-UNUSED_STDLIB = (
-    *(
-        "_pyrepl/*",
-        "curses/*",
-        "dbm/*",
-        "multiprocessing/*",
-        "sqlite3/*",
-        "tomllib/*",
-        "unittest/*",
-        "wsgiref/*",
-    ),
-    *("xml/*", "xmlrpc/*", "zoneinfo/*", "http/server.py", "http/cookie*", "email/mime/*", "logging/[ch]*"),
-    *(
-        "_pydatetime.py",
-        "_pydecimal.py",
-        "_pyio.py",
-        "argparse.py",
-        "bdb.py",
-        "configparser.py",
-        "difflib.py",
-    ),
-    *("doctest.py", "ftplib.py", "imaplib.py", "mailbox.py", "optparse.py", "pdb.py", "pickletools.py"),
-    *("plistlib.py", "poplib.py", "pstats.py", "pydoc.py", "smtplib.py", "trace.py"),
-)
+# The module in which each of the page's two Pythons starts, by the name of its archive.
+ENTRIES = {"page": "tour.browser.page", "worker": "tour.browser.worker"}
+# Python itself uses these with no import statement: for huge integers, names in ZIP files, and its own text.
+UNNAMED = ("_pylong", "encodings.cp437", "encodings.ascii", "encodings.latin_1", "encodings.unicode_escape")
+# Libraries import these only for things that the page never does. Any that our own code names is shipped.
+DEAD_ENDS = {
+    "being run as a script": "argparse doctest getopt pprint",
+    "a prompt": "_pyrepl pydoc rlcompleter",
+    "other systems": "asyncio.windows_events encodings._win_cp_codecs plistlib pyodide._nodesock_transport",
+    "a Python without its C modules": "_py_abc _pydatetime _pydecimal _threading_local",
+    "networks and pools of workers": "calendar concurrent.futures.interpreter concurrent.futures.process "
+    "concurrent.futures.thread urllib.error urllib.request",
+    "installing and finding packages": "importlib.metadata importlib.readers py_compile",
+    "archives other than ZIP": "gzip tarfile",
+    "NumPy's attributes": "numpy.char numpy.core numpy.ctypeslib numpy.f2py numpy.fft numpy.matlib "
+    "numpy.polynomial numpy.rec numpy.strings numpy.testing",
+}
+DEAD_END_MODULES = " ".join(DEAD_ENDS.values()).split()
+NOTEBOOKS_ONLY = ("agora.display.notebook",)
 
 
-def python_archive(archive: Path, fill: Callable[[Path], object]) -> None:
-    """Zip what `fill` puts in a folder, compiled for the browser. The same files give the same bytes."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        fill(folder)
-        node("precompile.mjs", folder)
-        with zipfile.ZipFile(archive, "w") as zipped:
+def own_files(entry: str) -> list[Path]:
+    """The modules of ours that one of the page's Pythons can import."""
+    modules = modules_in(APP)
+    return sorted(modules[name] for name in reached([entry], modules, NOTEBOOKS_ONLY) & modules.keys())
+
+
+def asked_for(source: str) -> Iterator[str]:
+    """The modules that some code needs: what it imports, parts of NumPy that it uses, and codecs that it names."""
+    yield from named(ast.parse(source), "")
+    yield from {f"numpy.{name}" for name in re.findall(r"\bnp\.(\w+)", source)}.intersection(DEAD_END_MODULES)
+    for string in re.findall(r"[\"']([\w-]+)[\"']", source):
+        with suppress(LookupError):
+            "".encode(string)  # refuses codecs that are not for text
+            yield codecs.getincrementaldecoder(string).__module__
+
+
+def _roots() -> list[str]:
+    """What other packages are asked for, by our code and by the Python inside PyScript's script."""
+    files = [path for entry in ENTRIES.values() for path in own_files(entry)]
+    files += npm_package("@pyscript/core").glob("src/stdlib/pyscript/*.py")
+    names = {name for path in files for name in asked_for(path.read_text("utf-8"))}
+    return sorted(name for name in names.union(UNNAMED) if not name.startswith(("agora", "tour")))
+
+
+def write_archives(folders: Path, into: Path) -> None:
+    """Compile each folder in `folders` for the browser, and zip it. The same files give the same bytes."""
+    node("precompile.mjs", folders)
+    for folder in folders.iterdir():
+        with zipfile.ZipFile(into / f"{folder.name}.zip", "w") as zipped:
             for path in sorted(filter(Path.is_file, folder.rglob("*"))):
                 entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
                 zipped.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED, 9)
 
 
-def _unpack(archives: Iterable[Path], unused: Sequence[str], folder: Path) -> None:
+def _unpack(archives: Iterable[Path], folder: Path) -> None:
     for archive in archives:
-        with zipfile.ZipFile(archive) as zipped:
-            zipped.extractall(
-                folder, [n for n in zipped.namelist() if not any(fnmatch(n, each) for each in unused)]
-            )
+        shutil.unpack_archive(archive, folder, "zip")
 
 
 def build_runtime() -> Path:
-    folder = CACHE / "runtime"
+    folder, request = CACHE / "runtime", CACHE / "imports.json"
+    request.write_text(json.dumps([_roots(), DEAD_END_MODULES]))
 
     def assemble() -> None:
         print("Assembling the browser's Python", flush=True)
         shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
+        folder.mkdir()
         pyodide = npm_package("pyodide")
         for name in PYODIDE:
             shutil.copyfile(pyodide / name, folder / name)
@@ -84,10 +97,12 @@ def build_runtime() -> Path:
         scripts = npm_package("@pyscript/core").glob("dist/*.js")
         for script in (each for each in scripts if each.name.startswith(PYSCRIPT)):
             (folder / script.name).write_bytes(script.read_bytes().split(b"//# sourceMappingURL=")[0])
-        python_archive(
-            folder / "python_stdlib.zip", partial(_unpack, [pyodide / "python_stdlib.zip"], UNUSED_STDLIB)
-        )
-        python_archive(folder / "packages.zip", partial(_unpack, map(pypi_file, WHEELS), UNUSED))
+        with tempfile.TemporaryDirectory() as scratch:
+            _unpack([pyodide / "python_stdlib.zip"], Path(scratch, "python_stdlib"))
+            _unpack(map(pypi_file, WHEELS), Path(scratch, "packages"))
+            node("prune.mjs", scratch, feed=request.read_text())
+            write_archives(Path(scratch), folder)
 
-    inputs = [ROOT / "package-lock.json", ROOT / "corpora/sources.toml", Path(__file__)]
-    return refresh(folder, [*inputs, Path(__file__).with_name("precompile.mjs")], assemble)
+    tools = [APP / "builder" / name for name in ("runtime.py", "imports.py", "prune.mjs", "precompile.mjs")]
+    pins = [ROOT / "package-lock.json", ROOT / "corpora/sources.toml"]
+    return refresh(folder, [request, *tools, *pins], assemble)

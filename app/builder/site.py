@@ -7,17 +7,17 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from builder import CACHE, ROOT, SITE
+from agora import corpora
+from builder import APP, CACHE, ROOT, SITE
 from builder.claims import all_scores, measurements
-from builder.essay import essay, recording
+from builder.essay import essay, maths_characters, recording, template
 from builder.findings import findings
 from builder.licences import licences
-from builder.runtime import build_runtime, python_archive
+from builder.runtime import ENTRIES, build_runtime, own_files, write_archives
 from builder.sources import node
 from builder.stamps import fingerprint, refresh
 from builder.texts import build_corpora
 
-APP = ROOT / "app"
 PACKAGED_SITE = APP / "agora_cli/site"  # the copy that `agora serve` serves and the wheel carries
 WORKER = 'from tour.browser.worker import serve\n\nrespond = serve()\n__export__ = ["respond"]\n'
 LARGE = ("pyodide.asm.wasm", "pyodide.asm.mjs", "python_stdlib.zip", "packages.zip", "worker.zip")
@@ -27,28 +27,26 @@ def files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
 
 
-def _app(folder: Path, measured: dict[str, Any]) -> None:
-    """Our own script, styles and Python, for the main thread and for the worker."""
-
-    def worker_side(into: Path) -> None:
-        unused = shutil.ignore_patterns("__pycache__", "crawl", "py.typed", "*.css", "notebook.py")
-        for package in ("agora", "tour"):
-            shutil.copytree(APP / package, into / package, ignore=unused)
-        (into / "measured.json").write_text(json.dumps(measured))
-
-    def page_side(into: Path) -> None:
-        shutil.copytree(
-            APP / "tour/browser", into / "tour/browser", ignore=shutil.ignore_patterns("__pycache__")
-        )
-        for name in ("__init__.py", "spreadsheet.py"):
-            shutil.copyfile(APP / "tour" / name, into / "tour" / name)
-
-    bundled = json.loads(node("bundle.mjs", folder))
-    (folder / "licences.txt").write_text(licences(bundled), "utf-8")
+def _python(folder: Path, measured: dict[str, Any]) -> None:
+    """An archive of our own modules for the main thread, and one for the worker, with the data it reads."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, entry in ENTRIES.items():
+            for path in own_files(entry) + (files(corpora.FOLDER) if name == "worker" else []):
+                copy = Path(scratch, name, path.relative_to(APP))
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, copy)
+        Path(scratch, "worker/measured.json").write_text(json.dumps(measured))
+        write_archives(Path(scratch), folder)
     (folder / "worker.py").write_text(WORKER)
+
+
+def _app(folder: Path, page: str, measured: dict[str, Any]) -> None:
+    """Our own script, styles and Python."""
+    sources = (path.read_text("utf-8") for path in own_files(ENTRIES["worker"]))  # of live equations
+    bundled = json.loads(node("bundle.mjs", folder, feed=maths_characters(page, *sources)))
+    (folder / "licences.txt").write_text(licences(bundled), "utf-8")
     shutil.copyfile(ROOT / "static/icon.svg", folder / "icon.svg")
-    python_archive(folder / "worker.zip", worker_side)
-    python_archive(folder / "page.zip", page_side)
+    _python(folder, measured)
 
 
 def _publish(folder: Path, name: str) -> str:
@@ -62,10 +60,11 @@ def _assemble() -> None:
     measured = measurements()
     print("Building the site", flush=True)
     tour, views = recording(measured)
+    page = template()
     shutil.rmtree(SITE, ignore_errors=True)
     runtime = _publish(build_runtime(), "runtime")
     with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
-        _app(Path(scratch), measured)
+        _app(Path(scratch), page, measured)
         app = _publish(Path(scratch), "app")
     (SITE / app).chmod(0o755)
 
@@ -84,9 +83,9 @@ def _assemble() -> None:
         "files": {f"{app}/page.zip": "./*"},
     }
     paths = {"app": app, "manifest": json.dumps(manifest), "config": escape(json.dumps(config))}
-    page = SITE / "index.html"
-    page.write_text(essay(views, paths | findings(all_scores(), tour.stage.session.market)), "utf-8")
-    constants = f'const RELEASE = "{fingerprint([page])}";\nconst FILES = {json.dumps(list(shipped))};\n'
+    index = SITE / "index.html"
+    index.write_text(essay(page, views, paths | findings(all_scores(), tour.stage.session.market)), "utf-8")
+    constants = f'const RELEASE = "{fingerprint([index])}";\nconst FILES = {json.dumps(list(shipped))};\n'
     (SITE / "service-worker.js").write_text(
         constants + (ROOT / "static/js/service-worker.js").read_text("utf-8"), "utf-8"
     )
@@ -94,19 +93,9 @@ def _assemble() -> None:
 
 def build_site() -> Path:
     build_corpora()
-    folders = [
-        APP / "agora",
-        APP / "tour",
-        APP / "builder",
-        ROOT / "static",
-        ROOT / "corpora",
-        ROOT / "benchmarks/results",
-    ]
-    inputs = [
-        ROOT / "index.html",
-        ROOT / "package-lock.json",
-        *(path for folder in folders for path in files(folder)),
-    ]
+    folders = ("app/agora", "app/tour", "app/builder", "static", "corpora", "benchmarks/results")
+    inputs = [ROOT / "index.html", ROOT / "package-lock.json"]
+    inputs += (path for folder in folders for path in files(ROOT / folder))
     refresh(SITE, inputs, _assemble)
     shutil.rmtree(PACKAGED_SITE, ignore_errors=True)
     shutil.copytree(SITE, PACKAGED_SITE)

@@ -5,6 +5,8 @@ import pytest
 from pypi_simple import PyPISimple
 
 from builder import BuildError, sources
+from builder.imports import modules_in, reached
+from builder.runtime import asked_for
 from driving import serving
 
 
@@ -47,3 +49,24 @@ def test_missing_node_is_explained(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(BuildError, match="needs Node 20"):
         sources.node_tool("npm")
+
+
+def test_imports_are_followed_into_functions_and_packages_but_not_into_dead_ends(tmp_path):
+    code = {
+        "start.py": "from shop import till\ndef later():\n    import lazy, prompt.keys",
+        "shop/__init__.py": "from .sign import WORDS",
+        "shop/till.py": "from . import drawer\nimport start",
+        "prompt/keys.py": "import unwanted",
+    }
+    empty = ["shop/sign.py", "shop/drawer.py", "shop/attic.py", "lazy.cpython-314.so", "unwanted.py"]
+    for name, source in (code | dict.fromkeys(empty, "")).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source)
+    modules = modules_in(tmp_path)
+    left_out = modules.keys() - reached(["start"], modules, ["prompt"])
+    assert left_out == {"shop.attic", "prompt.keys", "unwanted"}
+
+
+def test_code_asks_for_its_imports_its_codecs_and_the_parts_of_numpy_that_load_late():
+    source = """import csv\nnp.fft.fft(np.sort(text.encode('UTF-32-LE')), "zip")"""
+    assert set(asked_for(source)) == {"csv", "numpy.fft", "encodings.utf_32_le"}
