@@ -119,3 +119,9 @@ def test_the_switches_show_the_rules_of_the_run():
     assert Visit("rules=reformed&speller=off").tour.figures["reforms"].on == tuple(
         name for name in Visit().tour.figures["reforms"].on if name != "speller"
     )
+
+
+def test_a_run_that_the_wary_guard_ends_early_says_why():
+    visit = Visit("rules=reformed").do("own.book", agora.corpus("hugo")[:9_000]).do("controls.speed", "max")
+    visit.do("tastes.plant").do("tastes.choice", "99")
+    assert "spelling it blind, so the run ends" in visit.figures["tastes"]

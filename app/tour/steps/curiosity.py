@@ -108,7 +108,9 @@ class Tastes(Figure):
 
     def _why(self, choice: Choice) -> str:
         if choice.page is None:
-            return f"Every page left tastes of more than {choice.limit:.1f} bits a word, so the run ends."
+            if choice.limit is not None and min(choice.tastes.values()) > choice.limit:
+                return f"Every page left tastes of more than {choice.limit:.1f} bits a word, so the run ends."
+            return "Every page left is noise, too dear or no cheaper than spelling it blind, so the run ends."
         name, taste = self.session.page_name(choice.page).capitalize(), choice.tastes[choice.page]
         if choice.m is None:
             return f"{name} is simply the first. A market that has read nothing finds every page hard."
