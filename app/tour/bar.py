@@ -1,13 +1,10 @@
 """The control bar, which stays on screen, and the settings that open from it."""
 
-from dataclasses import replace
-
 import agora
 from agora.display.markup import Child, Html, h
 from tour.figure import Figure
-from tour.link import OWN, offered_settings, spelled
+from tour.link import offered_settings, spelled
 from tour.player import SPEEDS
-from tour.session import Plan
 
 
 class Controls(Figure):
@@ -42,11 +39,7 @@ class Controls(Figure):
         self.stage.begin_with()
 
     def on_corpus(self, name: str) -> None:
-        own = name in self.stage.keepsakes
-        link = replace(
-            self.session.plan.link, corpus=OWN if own else name, settings=self.session.offered_settings
-        )
-        self.stage.begin(Plan(link, name if own else None))
+        self.stage.open_book(name)
 
     def view(self) -> Child:
         stage, plan, done = self.stage, self.session.plan, self.run.done
@@ -142,7 +135,7 @@ class SettingsForm(Figure):
             h(
                 "div.controls",
                 h("button.primary", "Apply and restart"),
-                h("button", "Defaults", type="button", data_do="settings.defaults", **closes),
+                h("button", "Restart with defaults", type="button", data_do="settings.defaults", **closes),
             ),
             data_do="settings.apply",
         )

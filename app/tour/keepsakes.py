@@ -33,6 +33,8 @@ class Keepsakes:
                 self.from_newer_release += 1
 
     def __getitem__(self, key: str) -> Keepsake:
+        if key not in self._by_key:  # a click can wait its turn behind the one that removed it
+            raise AgoraError("That has been removed from this browser.")
         return self._by_key[key]
 
     def __contains__(self, key: str) -> bool:

@@ -1,5 +1,6 @@
 """What the figures share: the session, the player, and the things to tell the browser."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +10,10 @@ from tour.keepsakes import VERSION, Keepsakes
 from tour.link import DEFAULT_CORPUS, OFFERED, OWN, Link, parse
 from tour.player import Player
 from tour.session import Plan, Session
+
+Place = dict[str, Any]  # how far a run had got; docs/page.md describes it
+Places = Sequence[tuple[str, Place]]  # each with its link's query; the first that fits is the one to use
+FROM_NEWER_RELEASE = "Some stored data is from a newer release of Agora, and cannot be used by this one."
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Stage:
         self.live = False  # until it is, the page shows the recording that the build made
         self.catching_up: Job | None = None  # while there is one, the figures wait
         self.pin: Pin | None = None
+        self.places: Places = ()  # those that the browser holds
         self.notices: list[str] = []
         self.redraw: set[str] = set()  # figures that another figure has changed
         self.errands: dict[str, Any] = {}  # for the browser to carry out, once
@@ -44,31 +50,48 @@ class Stage:
         changes.setdefault("settings", self.session.offered_settings)
         self.begin(Plan(replace(plan.link, **changes), plan.book))
 
-    def open_link(self, query: str, place: dict[str, Any] | None) -> None:
+    def open_link(self, query: str) -> None:
         """Start where a link says, and go back to the place that this browser had reached there."""
         link, mangled = parse(query)
         if mangled:
-            self.notices.append(
-                f"Part of this link made no sense ({', '.join(mangled[:5])}), so defaults stand in."
-            )
-        if self.keepsakes.from_newer_release or (place and place.get("version") != VERSION):
-            self.notices.append(
-                "Some stored data is from a newer release of Agora, and cannot be used by this one."
-            )
-            place = place if place and place.get("version") == VERSION else None
-        book, market = (place["book"], place["market"]) if place else (None, None)
-        if link.corpus == OWN and not (book and book in self.keepsakes):
+            parts = ", ".join(mangled[:5])
+            self.notices.append(f"Part of this link made no sense ({parts}), so defaults stand in.")
+        if self.keepsakes.from_newer_release or any(p.get("version") != VERSION for _, p in self.places):
+            self.notices.append(FROM_NEWER_RELEASE)
+        places = [*self._places_at(query), *self._places_at(link.query())]
+        if link.corpus == OWN and not places:
             self.notices.append("This link was made with a reader's own text, which links never carry.")
-            link, book, place = replace(link, corpus=DEFAULT_CORPUS), None, None
-        if market and market not in self.keepsakes:
-            market, place = None, None
-        if link != Link() or market:
-            self.begin(Plan(link, book, market))
-        if place:
-            self.pin = Pin(**place["pin"]) if place["pin"] else None
-            self.live |= bool(self.pin)
-            if place["words_read"] > self.session.words_at_start or place["journal"]:
-                self.live, self.catching_up = True, Job(self._returning(place), "Finding your place")
+            link = replace(link, corpus=DEFAULT_CORPUS)
+            places = self._places_at(link.query())
+        if places:
+            self._go_back(link, places[0])
+        elif link != Link():
+            self.begin(Plan(link))
+
+    def open_book(self, name: str) -> None:
+        """Turn to a corpus or a kept book, at the place that this browser had reached in it."""
+        plan, book = self.session.plan, name if name in self.keepsakes else None
+        link = replace(plan.link, corpus=OWN if book else name, settings=self.session.offered_settings)
+        if self.live and (link.corpus, book) == (plan.link.corpus, plan.book):
+            return
+        if places := [place for place in self._places_at(link.query()) if place["book"] == book]:
+            self._go_back(link, places[0])
+            self.live = True
+        else:
+            self.begin(Plan(link, book))
+
+    def _places_at(self, query: str) -> list[Place]:
+        """The places stored for a link, but for those whose book or market has been removed."""
+        ours = (place for at, place in self.places if at == query and place.get("version") == VERSION)
+        return [p for p in ours if all(key in self.keepsakes for key in (p["book"], p["market"]) if key)]
+
+    def _go_back(self, link: Link, place: Place) -> None:
+        if (plan := Plan(link, place["book"], place["market"])) != self.session.plan:
+            self.begin(plan)
+        if place["pin"] and not self.pin:
+            self.live, self.pin = True, Pin(**place["pin"])
+        if place["words_read"] > self.session.words_at_start or place["journal"]:
+            self.live, self.catching_up = True, Job(self._returning(place), "Finding your place")
 
     @property
     def scores(self) -> dict[str, Any]:
@@ -76,14 +99,14 @@ class Stage:
         usual = self.session.run.settings.differences().keys() <= OFFERED
         return self.measured["scores"].get(self.session.plan.link.corpus, {}) if usual else {}
 
-    def place(self) -> dict[str, Any]:
+    def place(self) -> Place:
         return self.session.place() | {"pin": self.pin and vars(self.pin)}
 
     def catch_up_with_recording(self) -> None:
         """The recording shows a finished run, so a question put to it needs that run."""
         self.live, self.catching_up = True, Job(self._finishing(), "Reading the book")
 
-    def _returning(self, place: dict[str, Any]) -> Work:
+    def _returning(self, place: Place) -> Work:
         try:
             for fraction in self.session.return_to(place):
                 yield "Finding your place", fraction

@@ -2,7 +2,7 @@
 
 import gc
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from typing import Any
 
 from agora import AgoraError
@@ -11,7 +11,7 @@ from tour.figure import Figure, or_else, waiting
 from tour.figures import BAR, FIGURES
 from tour.keepsakes import Keepsakes
 from tour.player import FRAME, HURRIED_FRAME, SLICE
-from tour.stage import Stage
+from tour.stage import Places, Stage
 
 Message = dict[str, Any]
 # These act at once, even while the page is catching up. Other actions wait for it.
@@ -29,9 +29,10 @@ class Tour:
         """`deflate` gives the size in bits of some bytes, compressed."""
         self._measured, self._deflate = measured, deflate
 
-    def open(self, query: str = "", place: Message | None = None, stored: tuple[Message, ...] = ()) -> None:
+    def open(self, query: str = "", stored: Iterable[Message] = (), places: Places = ()) -> None:
         self.stage = Stage(Keepsakes(stored), self._measured)
-        self.stage.open_link(query, place)
+        self.stage.places = places
+        self.stage.open_link(query)
         self.figures = {figure.name: figure(self.stage) for figure in FIGURES}
         self._session, self._changes = self.stage.session, self.stage.session.changes
         self._stale = set(self.figures)
@@ -40,10 +41,14 @@ class Tour:
         self._drawn_at = 0.0
 
     async def respond(self, request: Message) -> Message:
-        """A request may `open` the tour or `do` an action. With neither, it lets some work happen."""
+        """A request may `open` the tour or `do` an action. With neither, it lets some work happen.
+
+        An action that may open a book comes with the `places` that the browser holds.
+        """
         if "open" in request:
             self.open(**request["open"])
         stage = self.stage
+        stage.places = request.get("places", stage.places)
         wait = self._act(request["do"], request.get("value", "")) if "do" in request else self._work()
         restarted = stage.session is not self._session
         await self._notice_changes()
@@ -53,9 +58,11 @@ class Tour:
             for name in request.get("visible", []):
                 self.figures[name].in_sight()
         # After a restart every figure is drawn at once, so that none is ever left showing the old run.
-        wanted = self.figures if restarted else request.get("visible", [])
-        acted_on = request.get("do", "").partition(".")[0]
-        figures = self._draw([acted_on, *wanted], urgent="do" in request, idle=wait is None)
+        if restarted:
+            figures = self._changed_views(self.figures)
+        else:
+            wanted = [request.get("do", "").partition(".")[0], *request.get("visible", [])]
+            figures = self._draw(wanted, urgent="do" in request, idle=wait is None)
         if any(each.job for each in self.figures.values()) or (
             wait is None and self._stale & self._drawable()
         ):
@@ -151,10 +158,13 @@ class Tour:
             names |= dict.fromkeys(name for name in wanted if name in due)
         if idle and len(names) == len(BAR):
             names |= dict.fromkeys([name for name in self.figures if name in due - names.keys()][:1])
+        return self._changed_views(names)
+
+    def _changed_views(self, names: Collection[str]) -> dict[str, str]:
         views = {name: self.view(self.figures[name]) for name in names}
         if len(names) > len(BAR):
             self._drawn_at = time.monotonic()
-        self._stale -= names.keys()
+        self._stale.difference_update(names)
         changed = {name: view for name, view in views.items() if view != self._shown.get(name)}
         self._shown |= changed
         return changed

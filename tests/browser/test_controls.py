@@ -109,9 +109,9 @@ def test_a_book_of_ones_own_by_paste_file_and_drop(fresh):
     expected = approx(agora.Run(text).finish().bits_per_word, abs=0.001)
     fresh.control("own-text").fill(text)
     assert fresh.click(".desk", "Make it the book").read_all().bits == expected
-    assert (
-        fresh.open_file("roman.txt", text.replace("\n", "\r\n").encode("cp1252")).read_all().bits == expected
-    )
+    fresh.open_file("roman.txt", text.replace("\n", "\r\n").encode("cp1252"))
+    assert "kept your place" in fresh.control("notice").inner_text()
+    assert fresh.press("reset").read_all().bits == expected
     fresh.page.evaluate(
         """(text) => {
             const dataTransfer = new DataTransfer();

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+import agora
 from agora_cli.serve import Files
 from builder import SITE
 from driving import Reader, serving
@@ -36,6 +37,26 @@ def test_two_tabs_keep_their_texts_and_places_through_reloads_and_a_crash(newcom
     assert (again.words_read, again.page.locator("#kept li").count()) == (0, 0)
     assert "bible" not in again.page.evaluate("JSON.stringify({...localStorage})")
     assert two.problems + again.problems == []
+
+
+def test_each_book_keeps_its_place_even_one_reached_in_another_tab(newcomer, context, address):
+    def place(reader):
+        return reader.words_read, reader.text("#flow")
+
+    def choose(title):
+        newcomer.control("corpus").select_option(label=title)
+        return newcomer.settle()
+
+    places = {"Shakespeare": place(newcomer.open().press("step-page").click("#sleep", "Sleep now"))}
+    for title, corpus in {"one.txt": "alice", "two.txt": "hugo"}.items():
+        newcomer.open_file(title, agora.corpus(corpus)[:12_000].encode())
+        places[title] = place(newcomer.press("step-page").press("step-word"))
+    other = Reader(context, address).open("?corpus=bible").press("step-word")
+    places[agora.catalogue()["bible"].title] = place(other)
+    assert {title: place(choose(title)) for title in places} == places
+    assert place(choose("one.txt").reload()) == places["one.txt"]
+    assert place(other.open("?corpus=own").choose("corpus", "shakespeare")) == places["Shakespeare"]
+    assert "The sleep after" in other.text("#sleep")
 
 
 def test_a_mangled_link_falls_back_and_says_so(newcomer):

@@ -22,14 +22,12 @@ BOOK = agora.corpus("alice")[:12_000]
 class Visit:
     """Plays the browser's part, with a dict for storage."""
 
-    def __init__(self, query="", place=None, stored=None):
-        self.tour, self.stored, self.figures = (
-            Tour({"scores": {}, "bills": {}}, self.deflate),
-            dict(stored or {}),
-            {},
+    def __init__(self, query="", places=(), stored=()):
+        self.tour = Tour({"scores": {}, "bills": {}}, self.deflate)
+        self.stored, self.places, self.figures, self.notices = dict(stored), dict(places), {}, []
+        self.send(
+            {"open": {"query": query, "stored": [*self.stored.values()], "places": [*self.places.items()]}}
         )
-        self.notices = []
-        self.send({"open": {"query": query, "place": place, "stored": list(self.stored.values())}})
 
     async def deflate(self, data):
         return deflate_bits(data)
@@ -42,16 +40,18 @@ class Visit:
             self.stored = {key: value for key, value in (self.stored | self.reply["store"]).items() if value}
             self.figures |= self.reply["figures"]
             self.notices += self.reply["notices"]
+            if self.reply["place"] and self.reply["live"]:
+                self.places[self.reply["query"]] = self.reply["place"]
             request = {}
             if self.reply["wait"] is None:
                 break
         return self
 
     def do(self, action, value=""):
-        return self.send({"do": action, "value": value})
+        return self.send({"do": action, "value": value, "places": [*self.places.items()]})
 
     def reloaded(self):
-        return Visit(self.reply["query"], self.reply["place"], self.stored)
+        return Visit(self.reply["query"], self.places, self.stored)
 
     @property
     def session(self):
@@ -102,7 +102,7 @@ def test_any_button_may_be_pressed_at_any_time_and_a_reload_comes_back_to_the_sa
 
 def test_what_version_1_stored_opens_whole():
     stored = json.loads(STORED.read_bytes())
-    visit = Visit(stored["query"], stored["place"], stored["keepsakes"])
+    visit = Visit(stored["query"], {stored["query"]: stored["place"]}, stored["keepsakes"])
     assert visit.notices == []
     assert visit.reply["place"] == stored["place"]
     assert visit.session.exam_bits == approx(stored["exam_bits"])
@@ -110,7 +110,7 @@ def test_what_version_1_stored_opens_whole():
 
 
 def test_data_from_a_newer_release_is_left_alone():
-    visit = Visit("", {"version": 99}, {"page-1": {"version": 99, "key": "page-1"}})
+    visit = Visit("", {"": {"version": 99}}, {"page-1": {"version": 99, "key": "page-1"}})
     assert "newer release" in visit.notices[0]
     assert (visit.reply["state"], list(visit.stored)) == ("ready", ["page-1"])
 
@@ -125,3 +125,36 @@ def test_a_run_that_the_wary_guard_ends_early_says_why():
     visit = Visit("rules=reformed").do("own.book", agora.corpus("hugo")[:9_000]).do("controls.speed", "max")
     visit.do("tastes.plant").do("tastes.choice", "99")
     assert "spelling it blind, so the run ends" in visit.figures["tastes"]
+
+
+@pytest.fixture
+def midway():
+    return Visit().do("controls.page").do("own.add", "A page of my own.").do("sleep.now").do("controls.word")
+
+
+@pytest.mark.parametrize("books", [["shakespeare"], ["bible", "shakespeare"]])
+def test_choosing_a_book_goes_back_to_the_place_in_it(midway, books):
+    place, flow = midway.reply["place"], midway.figures["flow"]
+    for book in books:
+        midway.do("controls.corpus", book)
+    assert (midway.reply["place"], midway.figures["flow"]) == (place, flow)
+    assert midway.do("controls.reset").reloaded().reply["place"]["words_read"] == 0
+
+
+def test_no_figure_shows_the_last_book_while_the_place_is_found(midway):
+    midway.do("controls.corpus", "bible").do("controls.page")
+    midway.send(
+        {"do": "controls.corpus", "value": "shakespeare", "places": [*midway.places.items()]}, turns=1
+    )
+    assert midway.reply["state"] == "loading"
+    assert "The market is empty" in midway.figures["flow"]
+
+
+@pytest.mark.parametrize("query", ["utm_source=x", "corpus=shakespeare", "theta=lots", "corpus=own"])
+def test_another_spelling_of_a_link_finds_its_place(midway, query):
+    assert Visit(query, midway.places, midway.stored).reply["place"] == midway.reply["place"]
+
+
+def test_a_click_on_a_text_that_has_just_been_removed_is_explained(midway):
+    (key,) = midway.stored
+    assert "removed" in midway.do("controls.reset").do("kept.remove", key).do("own.show", key).notices[-1]

@@ -17,6 +17,14 @@ FILE_LIMIT = 64_000_000  # bytes: the most that a saved market may be. The worke
 LONGEST_DRAFT = 200_000  # characters; a longer one is kept only once it is added
 
 
+def set_address(**parts: str) -> None:
+    """Change parts of the address, such as its `search` or `hash`, without adding to the history."""
+    address = js.URL.new(js.location.href)
+    for part, value in parts.items():
+        setattr(address, part, value)
+    js.history.replaceState(None, "", address.href)
+
+
 class Events:
     def __init__(self, notify: Callable[[str], None], storage: Storage) -> None:
         self._notify, self._storage = notify, storage
@@ -64,11 +72,10 @@ class Events:
         self._arrived.set()
 
     def _click(self, event: Any) -> None:
+        target = event.target.closest("[data-do]:not(input, select, form)")
         if button := event.target.closest("[data-export]"):
             exports.save_chart(button.closest(".chart"), button.dataset.export)
-        elif (target := event.target.closest("[data-do]:not(input, select, form)")) and not target.closest(
-            ":disabled"
-        ):
+        elif target and not target.closest(":disabled"):
             source = target.getAttribute("data-from")
             value = document.getElementById(source).value if source else target.getAttribute("data-value")
             self._send(target.getAttribute("data-do"), value or "")
@@ -88,9 +95,8 @@ class Events:
     def _submit(self, event: Any) -> None:
         event.preventDefault()
         form = event.target
-        self._send(
-            form.getAttribute("data-do"), {each.name: each.value for each in form.elements if each.name}
-        )
+        fields = {each.name: each.value for each in form.elements if each.name}
+        self._send(form.getAttribute("data-do"), fields)
         form.closest("[popover]").hidePopover()
 
     def _drag(self, event: Any) -> None:
@@ -107,9 +113,8 @@ class Events:
 
     def _open(self, file: Any) -> None:
         if file.size > FILE_LIMIT:
-            self._notify(
-                f"{file.name} is too large for the page, at {file.size / 1e6:,.0f} MB. The command line takes more."
-            )
+            size = f"{file.size / 1e6:,.0f} MB"
+            self._notify(f"{file.name} is too large for the page, at {size}. The command line takes more.")
             return
 
         async def send() -> None:
@@ -136,7 +141,4 @@ class Events:
         """The address follows the step that is being read."""
         for entry in entries:
             if entry.isIntersecting:
-                step = entry.target.id
-                js.history.replaceState(
-                    None, "", f"{js.location.pathname}{js.location.search}{'#' * bool(step)}{step}"
-                )
+                set_address(hash=entry.target.id)

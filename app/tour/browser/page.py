@@ -10,10 +10,11 @@ import js
 from js import document
 
 from tour.browser import exports
-from tour.browser.events import Events
+from tour.browser.events import Events, set_address
 from tour.browser.storage import Storage
 
 ANNOUNCEMENTS = {"reading": "Reading.", "paused": "Paused.", "done": "The market has finished reading."}
+MAY_OPEN_A_BOOK = ("controls.corpus", "own.book", "own.file")
 
 
 class Page:
@@ -26,13 +27,15 @@ class Page:
         query = js.location.search.removeprefix("?")
         opening = {
             "query": query,
-            "place": self._storage.place(query),
             "stored": await self._storage.keepsakes(),
+            "places": self._storage.places(),
         }
         worker, bar = await js.agora.worker, document.getElementById("bar").classList
 
         def ask(request: dict[str, Any]) -> Any:
             bar.toggle("asking", "do" in request)
+            if request.get("do") in MAY_OPEN_A_BOOK:
+                request["places"] = self._storage.places()
             return worker.respond(json.dumps(request | {"visible": self._events.visible()}))
 
         answer = ask({"open": opening})
@@ -62,9 +65,7 @@ class Page:
             exports.download(file["name"], base64.b64decode(file["content"]), "application/octet-stream")
         if reply["query"] != self._query:
             self._query = reply["query"]
-            js.history.replaceState(
-                None, "", f"{js.location.pathname}{'?' * bool(self._query)}{self._query}{js.location.hash}"
-            )
+            set_address(search=reply["query"])
         if reply["place"] and reply["live"]:
             self._storage.keep_place(reply["query"], reply["place"])
 

@@ -11,6 +11,18 @@ from pyodide.ffi import JsException
 PREFIX, DRAFT = "agora:place:", "agora:draft"
 
 
+def _place_keys(storage: Any) -> list[str]:
+    return sorted(key for key in js.Object.keys(storage) if key.startswith(PREFIX))
+
+
+def _place(storage: Any, key: str) -> dict[str, Any] | None:
+    """None if there is none, or it is damaged."""
+    with suppress(ValueError):
+        if isinstance(place := json.loads(storage.getItem(key) or "null"), dict):
+            return place
+    return None
+
+
 class Storage:
     """A tab's own place is in sessionStorage. The latest from any tab is in localStorage, to outlive a crash."""
 
@@ -19,22 +31,27 @@ class Storage:
         self._last_place = ""
         self._warned = False
 
-    def place(self, query: str) -> Any:
-        try:
-            return json.loads(
-                js.sessionStorage.getItem(PREFIX + query) or js.localStorage.getItem(PREFIX + query) or "null"
-            )
-        except (JsException, ValueError):
-            return None
+    def places(self) -> list[tuple[str, Any]]:
+        """Every place with its query: this tab's before the others', and the latest before those set aside."""
+        found = []
+        with suppress(JsException):
+            for storage in js.sessionStorage, js.localStorage:
+                for key in _place_keys(storage):
+                    if place := _place(storage, key):
+                        found.append((key.removeprefix(PREFIX).partition("#")[0], place))
+        return found
 
     def keep_place(self, query: str, place: dict[str, Any]) -> None:
-        text = json.dumps(place)
-        if query + text == self._last_place:
+        """All the reader's own books have one link, so the place in another of them is set aside."""
+        key, text = PREFIX + query, json.dumps(place)
+        if key + text == self._last_place:
             return
-        self._last_place = query + text
+        self._last_place = key + text
         try:
-            js.sessionStorage.setItem(PREFIX + query, text)
-            js.localStorage.setItem(PREFIX + query, text)
+            for storage in js.sessionStorage, js.localStorage:
+                if place["book"] and (old := _place(storage, key)) and old.get("book") != place["book"]:
+                    storage.setItem(f"{key}#{old.get('book')}", json.dumps(old))
+                storage.setItem(key, text)
         except JsException:
             self._warn()
 
@@ -70,9 +87,8 @@ class Storage:
         try:
             await js.agora.store.clear()
             for storage in js.sessionStorage, js.localStorage:
-                for key in list(js.Object.keys(storage)):
-                    if key.startswith(PREFIX):
-                        storage.removeItem(key)
+                for key in _place_keys(storage):
+                    storage.removeItem(key)
         except JsException:
             self._warn()
 

@@ -16,8 +16,7 @@ from agora.files import check_size, decode, strip_gutenberg
 from agora.pages import Page, cut_pages
 from agora.text import normalise
 from tour.figure import Figure, within
-from tour.link import OWN
-from tour.session import TEXT_LIMIT, Plan
+from tour.session import TEXT_LIMIT
 
 SAMPLE = "Good my lord, the king is coming, and he has brought his laptop."
 SHOWN = 120  # words on show at once
@@ -90,8 +89,9 @@ class Surprise(Figure):
 
     def _open_book(self, name: str, text: str) -> None:
         with self.stage.keepsakes.on_trial("book", shortened(name), text) as key:
-            self.stage.begin(Plan(replace(self.session.plan.link, corpus=OWN), key))
-        self.stage.notices.append(f"Your book is open, on {len(self.run.book.pages):,} pages. Press Read.")
+            self.stage.open_book(key)
+        advice = "It kept your place." if self.stage.catching_up or self.session.started else "Press Read."
+        self.stage.notices.append(f"Your book is open, on {len(self.run.book.pages):,} pages. {advice}")
 
     def on_word(self, value: str) -> None:
         self.at = int(within(value, 1, self.starts[-1])) - 1
