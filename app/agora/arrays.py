@@ -12,6 +12,10 @@ Mask = NDArray[np.bool_]
 
 Element = TypeVar("Element", bound=np.generic)
 
+# BLAS shares a product among threads once it takes more multiplications than ONE_THREAD.
+# Below WORTH_THREADS, waiting for them on a busy machine takes many times longer than the product.
+ONE_THREAD, WORTH_THREADS = 2**18, 2**23
+
 
 def grown(rows: NDArray[Element], length: int) -> NDArray[Element]:
     """`rows` if it has at least `length` of them; otherwise a roomier copy, padded with zeros."""
@@ -32,32 +36,71 @@ def spans(starts: Indices, lengths: Indices) -> Indices:
     return shifts + np.arange(len(shifts))
 
 
-def earlier(
-    items: NDArray[Any], sought: NDArray[Any] | None = None, before: Indices | None = None
-) -> Indices:
-    """How often each of `sought` occurs in `items[:before]`. By default, each item before its own place.
+def ranking(numbers: Indices, limit: int) -> Indices:
+    """A stable argsort of numbers under `limit`, 16 bits at a time: NumPy sorts so few by radix, much quicker."""
+    order = numbers.astype(np.uint16).argsort(kind="stable")
+    return order if limit <= 1 << 16 else order[ranking(numbers[order] >> 16, (limit >> 16) + 1)]
 
-    >>> earlier(np.array([7, 3, 7, 7])).tolist()
-    [0, 0, 1, 2]
-    >>> earlier(np.array([7, 3, 7, 7]), np.array([7, 7, 5]), np.array([4, 1, 4])).tolist()
-    [3, 1, 0]
+
+def run_starts(items: NDArray[Any]) -> Indices:
+    """For each item, where its run of equal items starts.
+
+    >>> run_starts(np.array([7, 7, 3, 3, 3, 7])).tolist()
+    [0, 0, 2, 2, 2, 5]
     """
-    order = np.argsort(items, kind="stable")
-    ranked = items[order]
-    firsts = ranked.searchsorted(ranked)  # where each run of equal items starts
-    if sought is None or before is None:
-        counts = np.empty(len(items), np.intp)
-        counts[order] = np.arange(len(items)) - firsts
-        return counts
-    runs = ranked.searchsorted(sought).clip(max=len(items) - 1)
-    (found,) = (ranked[runs] == sought).nonzero()
-    runs, counts = runs[found], np.zeros(len(sought), np.intp)
-    stamps = firsts * np.int64(len(items) + 1) + order
-    counts[found] = stamps.searchsorted(runs * np.int64(len(items) + 1) + before[found]) - runs
+    places = np.arange(len(items))
+    places[1:] *= items[1:] != items[:-1]
+    return np.maximum.accumulate(places)
+
+
+def so_far(marks: Mask, starts: Indices) -> Indices:
+    """For each item, how many of those before it in its run are marked.
+
+    >>> so_far(np.array([True, True, True, False, True]), np.array([0, 0, 2, 2, 2])).tolist()
+    [0, 1, 0, 1, 1]
+    """
+    ones = marks.astype(np.intp)
+    total: Indices = ones.cumsum() - ones
+    return total - total[starts]
+
+
+def earlier(numbers: Indices, limit: int) -> Indices:
+    """How often each number has occurred before its own place.
+
+    >>> earlier(np.array([7, 3, 7, 7]), limit=8).tolist()
+    [0, 0, 1, 2]
+    """
+    order, counts = ranking(numbers, limit), np.empty(len(numbers), np.intp)
+    counts[order] = np.arange(len(numbers)) - run_starts(numbers[order])
     return counts
 
 
-def distinct(items: Indices) -> Indices:
-    """The different items, in order. np.unique would do, but its first call imports all of np.ma."""
-    ranked = np.sort(items)
-    return np.append(ranked[:1], ranked[1:][ranked[1:] != ranked[:-1]])
+def uniques(numbers: Indices, limit: int) -> tuple[Indices, Indices]:
+    """A place for each different number, and for every place, which of those it matches. Nothing is sorted.
+
+    >>> numbers = np.array([7, 3, 7, 5])
+    >>> examples, which = uniques(numbers, limit=8)
+    >>> len(examples), numbers[examples][which].tolist()
+    (3, [7, 3, 7, 5])
+    """
+    places, scratch = np.arange(len(numbers)), np.empty(limit, np.intp)
+    scratch[numbers] = places
+    (examples,) = (scratch[numbers] == places).nonzero()
+    scratch[numbers[examples]] = places[: len(examples)]
+    return examples, scratch[numbers]
+
+
+def distinct(numbers: Indices) -> Indices:
+    """The different numbers, in order. np.unique would do, but is slow in the browser and imports np.ma."""
+    ranked = numbers[ranking(numbers, int(numbers.max(initial=0)) + 1)]
+    return np.concatenate([ranked[:1], ranked[1:][ranked[1:] != ranked[:-1]]])
+
+
+def product(rows: NDArray[Element], columns: NDArray[Element]) -> NDArray[Element]:
+    """rows @ columns. A middling product is done in pieces that each stay on one thread."""
+    result = np.empty((len(rows), columns.shape[1]), rows.dtype)
+    middling = ONE_THREAD < len(rows) * columns.size <= WORTH_THREADS
+    step = max(ONE_THREAD // columns.size if middling else len(rows), 1)
+    for first in range(0, len(rows), step):
+        np.matmul(rows[first : first + step], columns, out=result[first : first + step])
+    return result

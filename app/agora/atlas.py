@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from agora.arrays import product
 from agora.market import Market
-from agora.roles import dot_products, identities, rotate
+from agora.roles import identities, rotate
 
 
 def with_roles(market: Market, words: Sequence[str]) -> list[str]:
@@ -20,7 +21,7 @@ def role_map(market: Market, words: Sequence[str]) -> list[tuple[float, float]]:
         return [(float(at), 0.0) for at in range(len(words))]
     directions = market.roles().directions(np.array(market.vocabulary.find(words), np.intp))
     directions -= directions.mean(axis=0)
-    spreads, axes = np.linalg.eigh(dot_products(directions, directions).astype(float))
+    spreads, axes = np.linalg.eigh(product(directions, directions.T).astype(float))
     places = axes[:, [-1, -2]] * np.sqrt(spreads[[-1, -2]].clip(min=0))
     places *= np.where(places[0] > 0, -1, 1) / max(np.abs(places).max(), 1e-9)  # so that it never flips over
     return [(x, y) for x, y in places.tolist()]

@@ -8,6 +8,7 @@ from itertools import chain
 
 from agora.market import Market
 from agora.pages import Page
+from agora.tray import Tray
 
 # Sitting a long exam after every page of a long book would take time quadratic in its length.
 # So past LONG_EXAM pages, the running exam is an even sample of them. The final exam is always whole.
@@ -25,7 +26,8 @@ def deflate_bits(data: bytes) -> int:
 
 
 class Exam:
-    def __init__(self, pages: Sequence[Page], market: Market) -> None:
+    def __init__(self, pages: Sequence[Page], market: Market, book: Sequence[Page] = ()) -> None:
+        """The tops of the `book`'s pages are tasted on the same tray."""
         self.pages, self._market = pages, market
         self.words = sum(map(len, pages))
         self.sampled = len(pages) > LONG_EXAM
@@ -34,11 +36,11 @@ class Exam:
             if self.sampled
             else pages
         )
-        self._sheet = market.sheet(self.running)
+        self.tray = Tray(market, self.running, book)
 
     def sit(self) -> float:
         """Bits per word on the running exam."""
-        return float(self._market.floor.price(self._sheet).mean())
+        return float(self.tray.exam_costs().mean())
 
     def final_bits(self, *, keep_learning: bool = False) -> float:
         """Bits for the whole exam. With `keep_learning`, a throwaway copy learns as it goes."""

@@ -1,18 +1,23 @@
 """Role vectors: words that keep the same company end up pointing the same way."""
 
 import hashlib
+import math
+import sys
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.arrays import Floats, Indices, grown
+from agora.arrays import Element, Floats, Indices, grown, product, ranking, run_starts
 from agora.vocabulary import Vocabulary
 
 Vectors = NDArray[np.float32]
 # Directions are rounded to whole numbers on a sphere of this radius. Their dot products are then whole
 # numbers under 2²⁴, which float32 adds exactly in any order, so every platform finds the same neighbours.
 GRID = 4000
+HAS_BLAS = sys.platform != "emscripten"
+_AT_ONCE = 2000  # words; the sum of their raised gains fits 16 bits at the widest window
 
 
 def identities(words: Sequence[str], dimensions: int) -> NDArray[np.int8]:
@@ -23,19 +28,16 @@ def identities(words: Sequence[str], dimensions: int) -> NDArray[np.int8]:
     return bits.astype(np.int8) * np.int8(2) - np.int8(1)
 
 
-def rotate(vectors: NDArray[np.int8], places: int) -> NDArray[np.int8]:
+def rotate(vectors: NDArray[Element], places: int) -> NDArray[Element]:
     """ρ to the power `places`."""
-    return np.roll(vectors, places, axis=-1)
+    return np.concatenate([vectors[..., -places:], vectors[..., :-places]], axis=-1)
 
 
-def dot_products(left: Vectors, right: Vectors) -> Vectors:
-    """left @ right.T, without BLAS: the browser has none, and its threads stall on a busy machine."""
-    products: Vectors = np.einsum("ik,jk->ij", left, right)
-    return products
-
-
-def _exact_dots(left: Vectors, right: Vectors) -> Vectors:
-    """`dot_products` of directions, in half the time: a double has room for two of them side by side."""
+def _dots(left: Vectors, right: Vectors) -> Vectors:
+    """left @ right.T, for directions."""
+    if HAS_BLAS:
+        return product(left, right.T)
+    # Without it einsum is the quickest, and a double has room for two dot products side by side.
     half, shift = len(left) // 2, 2.0**26
     packed = left[half:] * np.float64(shift)
     packed[:half] += left[:half]
@@ -44,10 +46,15 @@ def _exact_dots(left: Vectors, right: Vectors) -> Vectors:
     return np.concatenate([both[:half] - high[:half] * shift, high], dtype=np.float32)
 
 
+def _wide(numbers: NDArray[Any]) -> NDArray[Any]:
+    """Rows of small unsigned numbers, seen as fewer, wider ones. Until one overflows, they add the same."""
+    return numbers.view(f"u{math.gcd(8, numbers.shape[1] * numbers.itemsize)}")
+
+
 class Roles:
     def __init__(self, vocabulary: Vocabulary, dimensions: int, window: int) -> None:
         self._vocabulary, self.dimensions, self.window = vocabulary, dimensions, window
-        self._identities = np.zeros((1, dimensions), np.int8)
+        self._raised = np.ones((1, dimensions), np.uint8)  # each word's identity, plus 1
         self.vectors: Vectors = np.zeros((1, dimensions), np.float32)  # whole numbers
         self.total: Floats = np.zeros(dimensions)
         self.size = 1  # words numbered below this have roles
@@ -58,27 +65,31 @@ class Roles:
         role(w) += ρ^(−k) id(a)        role(a) += ρ^(+k) id(w)
         """
         self._admit(len(self._vocabulary))
-        ids = self._identities[page]  # (words, dimensions)
-        gains = np.zeros_like(ids)
-        for k in range(1, self.window + 1):
-            gains[k:] += rotate(ids[:-k], -k)
-            gains[:-k] += rotate(ids[k:], +k)
-        # A word may be on the page many times. Sorted, its gains lie together and are summed first.
-        order = np.argsort(page, kind="stable")
-        words, starts, times = np.unique(page[order], return_index=True, return_counts=True)
-        gains = gains.take(order, axis=0).astype(np.float32)
-        sums = gains.take(starts, axis=0)
-        (repeated,) = (times > 1).nonzero()
-        for row, start, end in np.column_stack(
-            [repeated, starts[repeated], (starts + times)[repeated]]
-        ).tolist():
-            np.add.reduce(gains[start:end], out=sums[row])
-        self.vectors[words] += sums
-        self.total += sums.sum(axis=0)
+        edge = np.zeros(self.window, np.intp)  # word 0, whose identity is all zeros
+        padded = np.concatenate([edge, page, edge])
+        for start in range(0, len(page), _AT_ONCE):
+            places = start + ranking(page[start : start + _AT_ONCE], self.size)
+            gains = np.zeros((len(places), self.dimensions), np.uint8)
+            for k in range(1, self.window + 1):
+                for offset in -k, +k:
+                    neighbours = self._raised.take(padded[places + (self.window + offset)], axis=0)
+                    _wide(gains)[:] += _wide(rotate(neighbours, offset))
+            self._add(page[places], gains)
+
+    def _add(self, words: Indices, gains: NDArray[np.uint8]) -> None:
+        """Add raised gains to the roles of some sorted words. A word's sum is a step in the running sum."""
+        (ends,) = np.append(words[1:] != words[:-1], True).nonzero()
+        running = _wide(gains.astype(np.uint16))
+        running = running.cumsum(axis=0, dtype=running.dtype).take(ends, axis=0)
+        running[1:] = running[1:] - running[:-1]
+        raised_by = (ends + 1 - run_starts(words)[ends]) * 2 * self.window
+        sums = (running.view(np.int16) - raised_by.astype(np.int16)[:, None]).astype(np.float32)
+        self.total += np.einsum("ij->j", sums)
+        self.vectors[words[ends]] += sums
 
     def directions(self, words: Indices) -> Vectors:
         """Roles with the mean role removed, scaled to length GRID."""
-        centred = self.vectors[words]
+        centred = self.vectors.take(words, axis=0)
         centred -= (self.total / (self.size - 1)).astype(np.float32)
         lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred, dtype=np.float64))
         centred *= (GRID / np.maximum(lengths, 1e-9)).astype(np.float32)[:, None]
@@ -89,7 +100,7 @@ class Roles:
 
         Ties go to the earlier in the pool. Places that cannot be filled with a positive cosine hold zeros.
         """
-        dots = _exact_dots(self.directions(words), self.directions(pool))  # (words, pool)
+        dots = _dots(self.directions(words), self.directions(pool))  # (words, pool)
         dots[words[:, None] == pool] = 0
         rows = np.arange(len(words))
         found, cosines = np.zeros((len(words), count), np.intp), np.zeros((len(words), count))
@@ -106,5 +117,5 @@ class Roles:
 
     def _admit(self, size: int) -> None:
         known, self.size = self.size, size
-        self.vectors, self._identities = grown(self.vectors, size), grown(self._identities, size)
-        self._identities[known:size] = identities(self._vocabulary.words[known:size], self.dimensions)
+        self.vectors, self._raised = grown(self.vectors, size), grown(self._raised, size)
+        self._raised[known:size] = identities(self._vocabulary.words[known:size], self.dimensions) + 1

@@ -79,8 +79,8 @@ class Run:
         self.market = market or Market(settings, **changes)
         self.settings = self.market.settings
         self.book = Book.cut(text, self.settings, exam)
-        self.exam = Exam(self.book.exam, self.market)
         self.pages = list(self.book.pages)  # the book's, then any that are added or planted
+        self.exam = Exam(self.book.exam, self.market, self.pages)
         self.origins = ["book"] * len(self.pages)
         self.reading: Reading | None = None  # the open page
         self.readings: list[Reading] = []
@@ -156,7 +156,7 @@ class Run:
         """Put all but the sealed and added pages back on the shelf. The market keeps what it has learned."""
         planted = (page for page, origin in enumerate(self.origins) if origin == "planted")
         unread = [*self.book.unsealed, *planted]
-        self.shelf, self._only_noise = Shelf(self.pages, unread, self.market), False
+        self.shelf, self._only_noise = Shelf(self.pages, unread, self.exam.tray, self.settings), False
 
     def statuses(self) -> list[str]:
         """For each page: "unread", "reading", "read", "sealed" or "noise"."""

@@ -16,7 +16,8 @@ class Spellings:
 
     def __init__(self, words: Vocabulary, market_words: Vocabulary) -> None:
         self.words, self._market_words = words, market_words
-        self._numbers = np.array(market_words.find(words.words), np.intp)
+        self._numbers = np.fromiter(market_words.find(words.words), np.intp, len(words))
+        self._own_numbers = np.zeros(0, np.intp)
         self._seen = len(market_words)
         self._measured: dict[Callable[[str], float], Floats] = {}
 
@@ -27,6 +28,13 @@ class Spellings:
             self._numbers[0] = 0
             self._seen = len(self._market_words)
         return self._numbers
+
+    def own_numbers(self) -> Indices:
+        """The other way round: the sheet's number for each of the market's words."""
+        if len(self._own_numbers) < len(self._market_words):
+            self._own_numbers = np.zeros(len(self._market_words), np.intp)
+            self._own_numbers[self.numbers()] = np.arange(len(self.words))
+        return self._own_numbers
 
     def measure(self, rule: Callable[[str], float]) -> Floats:
         """A fixed rule's value for each distinct word, worked out once."""
@@ -49,6 +57,7 @@ class Sheet:
         self.lengths = lengths  # words on each page
         self.starts = np.cumsum(lengths) - lengths  # where each page begins among the words
         self.at = np.flatnonzero(stream != 0)  # where each word is in the stream
+        self.notes: object = None  # whatever the floor wants to keep from one pricing to the next
 
     def pick(self, pages: Sequence[int]) -> "Sheet":
         """A sheet of only these pages."""

@@ -1,6 +1,4 @@
-"""A table from pairs of numbers to slots, quick for one key in Python and for many in NumPy."""
-
-from itertools import repeat
+"""A hash table from 64-bit keys to slots, for whole arrays at a time."""
 
 import numpy as np
 
@@ -8,8 +6,11 @@ from agora.arrays import Indices, Keys, grown
 
 NOBODY = 0  # the slot of every key that is not in the table
 # The pair (owner, word) has the key owner * STRIDE + word. Being a large prime, STRIDE also scatters
-# the low bits, which are all that Python's dict and the buckets below look at.
+# the low bits, which are all that the buckets look at.
 STRIDE = 2_654_435_761
+_SCATTER = np.int64(-0x61C8864680B583EB)  # 2⁶⁴ divided by the golden ratio
+_LARGE = 1 << 20  # keys; from here on, memory matters more than short chains
+_BATCH = 1 << 16  # keys chained at once, which keeps the working arrays small
 
 
 def pair(owners: Indices | int, words: Indices | int) -> Keys:
@@ -17,61 +18,84 @@ def pair(owners: Indices | int, words: Indices | int) -> Keys:
     return firsts + words
 
 
+def blend(key: Keys | int, more: Keys | Indices | int) -> Keys:
+    """A key for `key` followed by `more`. Two different contexts share one about once in 2⁶⁴ tries."""
+    mixed: Keys = np.multiply(np.add(key, more, dtype=np.int64), _SCATTER)
+    return mixed ^ (mixed >> 29)
+
+
+def unpair(keys: Keys) -> tuple[Indices, Indices]:
+    owners, words = np.divmod(keys, STRIDE)
+    return owners.astype(np.intp, copy=False), words.astype(np.intp, copy=False)
+
+
 class Slots:
     """Slots are handed out in order from 1, so that columns of data can be plain arrays.
 
-    Learning goes word by word, and writes each new key into `slot_of` with the next slot. Frozen pricing
-    looks up whole arrays in buckets, which catch up with the dict when they are next needed. A bucket holds
-    the slot of its oldest key, which is likely to be the commonest. The slot is negated if there are
-    others, to be sought in the dict.
+    A bucket holds the first slot of a chain, and each slot holds the next. NOBODY ends the chain.
+
+    >>> Slots(np.array([70, 30])).find(np.array([30, 50, 70])).tolist()
+    [2, 0, 1]
     """
 
     def __init__(self, keys: Keys | None = None) -> None:
-        listed: list[int] = [] if keys is None else keys.tolist()
-        self.slot_of = dict(zip(listed, range(1, len(listed) + 1), strict=True))
-        self._keys: Keys = np.full(1, -1, np.int64)  # by slot
-        self._buckets = np.zeros(1, np.int32)
-        self._bucketed = 1
+        self._keys: Keys = np.zeros(1, np.int64)
+        self._next, self._buckets = np.zeros(1, np.int32), np.zeros(1, np.int32)
+        self.size = 1  # one more than the highest slot
+        if keys is not None:
+            self.append(keys)
 
-    def __len__(self) -> int:
-        return len(self.slot_of)
+    @property
+    def keys(self) -> Keys:
+        """The keys of slots 1 and up."""
+        return self._keys[1 : self.size]
 
     def pairs(self) -> tuple[Indices, Indices]:
         """The owner and the word of every slot. NOBODY's owner is -1."""
-        self._catch_up()
-        owners, words = np.divmod(self._keys[: self._bucketed], STRIDE)
-        words[NOBODY] = 0
-        return owners.astype(np.intp), words.astype(np.intp)
+        owners, words = unpair(self._keys[: self.size])
+        owners[NOBODY] = -1
+        return owners, words
 
     def find(self, keys: Keys) -> Indices:
         """The slot of each key, or NOBODY."""
-        self._catch_up()
         shape, keys = keys.shape, keys.ravel()
-        held = self._buckets[self._bucket(keys)]
-        slots = np.abs(held, dtype=np.intp)
-        found = self._keys[slots] == keys
-        slots *= found
-        (unsure,) = ((held < 0) > found).nonzero()
-        if len(unsure):
-            slots[unsure] = np.fromiter(map(self.slot_of.get, keys[unsure].tolist(), repeat(NOBODY)), np.intp)
+        slots = self._buckets[self._bucket(keys)].astype(np.intp, copy=False)
+        (astray,) = ((self._keys[slots] != keys) & (slots != NOBODY)).nonzero()
+        links = slots[astray]
+        while len(astray):
+            slots[astray] = links = self._next[links].astype(np.intp, copy=False)
+            (still,) = ((self._keys[links] != keys[astray]) & (links != NOBODY)).nonzero()
+            astray, links = astray[still], links[still]
         return slots.reshape(shape)
+
+    def add(self, keys: Keys) -> Indices:
+        """Like `find`, for a flat array, but new keys get the next slots."""
+        slots = self.find(keys)
+        (missing,) = (slots == NOBODY).nonzero()
+        fresh, which = np.unique(keys[missing], return_inverse=True)
+        slots[missing] = self.size + which
+        self.append(fresh)
+        return slots
+
+    def append(self, keys: Keys) -> None:
+        """Give the next slots to keys that are all new, and all different."""
+        start, self.size = self.size, self.size + len(keys)
+        self._keys, self._next = grown(self._keys, self.size), grown(self._next, self.size)
+        self._keys[start : self.size] = keys
+        room = 8 if self.size < _LARGE else 1  # buckets for each key, at least
+        if len(self._buckets) < room * self.size:
+            self._buckets, start = np.zeros(room << self.size.bit_length(), np.int32), 1
+        for first in range(start, self.size, _BATCH):
+            self._chain(np.arange(first, min(first + _BATCH, self.size)))
 
     def _bucket(self, keys: Keys) -> Indices:
         return keys.astype(np.intp, copy=False) & (len(self._buckets) - 1)
 
-    def _catch_up(self) -> None:
-        size = len(self.slot_of) + 1
-        if not (fresh := size - self._bucketed):
-            return
-        self._keys = grown(self._keys, size)
-        self._keys[self._bucketed : size] = np.fromiter(reversed(self.slot_of), np.int64, fresh)[::-1]
-        if len(self._buckets) < 8 * size:
-            self._buckets, self._bucketed = np.zeros(8 << size.bit_length(), np.int32), 1
-        slots = np.arange(self._bucketed, size)
-        buckets = self._bucket(self._keys[self._bucketed : size])
-        free = self._buckets[buckets] == NOBODY
-        self._buckets[buckets[free][::-1]] = slots[free][::-1]
-        held = self._buckets[buckets]
-        shared = held != slots
-        self._buckets[buckets[shared]] = -np.abs(held[shared])
-        self._bucketed = size
+    def _chain(self, slots: Indices) -> None:
+        """Put slots at the heads of their chains. Of several for one bucket, one gets in at a time."""
+        buckets = self._bucket(self._keys[slots])
+        while len(slots):
+            self._next[slots] = self._buckets[buckets]
+            self._buckets[buckets] = slots
+            (waiting,) = (self._buckets[buckets] != slots).nonzero()
+            slots, buckets = slots[waiting], buckets[waiting]

@@ -1,7 +1,7 @@
 """The words that a market has read, numbered in the order that it met them."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import count, filterfalse, repeat
 
 NO_WORD = 0  # the number of every word not yet read, and of the edge of a page
 
@@ -23,12 +23,10 @@ class Vocabulary:
 
     def enrol(self, words: Sequence[str]) -> list[int]:
         """Like `find`, but new words get the next numbers."""
-        numbers = self.find(words)
-        for at in [at for at, number in enumerate(numbers) if not number]:
-            numbers[at] = self._numbers.setdefault(words[at], len(self.words))
-            if numbers[at] == len(self.words):
-                self.words.append(words[at])
-        return numbers
+        fresh = dict.fromkeys(filterfalse(self._numbers.__contains__, words))
+        self._numbers.update(zip(fresh, count(len(self.words))))
+        self.words += fresh
+        return self.find(words)
 
     def spell(self, numbers: Iterable[int]) -> tuple[str, ...]:
         return tuple(map(self.words.__getitem__, numbers))

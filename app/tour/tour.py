@@ -38,7 +38,7 @@ class Tour:
         self._stale = set(self.figures)
         self._shown: dict[str, str] = {}
         self._held: list[tuple[str, Any]] = []
-        self._drawn_at = 0.0
+        self._drawn_at = self._bar_drawn_at = 0.0
 
     async def respond(self, request: Message) -> Message:
         """A request may `open` the tour or `do` an action. With neither, it lets some work happen.
@@ -149,9 +149,12 @@ class Tour:
         return {name for name, figure in self.figures.items() if not figure.recorded}
 
     def _draw(self, wanted: list[str], *, urgent: bool, idle: bool) -> dict[str, str]:
-        """The bar, then the figures in sight (at most once a frame while working), then the rest when idle."""
+        """The bar and the figures in sight (at most once a frame while working), then the rest when idle."""
         now, due = time.monotonic(), self._stale & self._drawable()
         player = self.stage.player
+        if player.busy(self.stage.session.run) and not urgent and now - self._bar_drawn_at < FRAME:
+            return {}
+        self._bar_drawn_at = now
         frame = HURRIED_FRAME if player.playing and player.speed == "max" else FRAME
         names = dict.fromkeys(BAR)
         if urgent or idle or now - self._drawn_at >= frame:

@@ -1,16 +1,14 @@
 import itertools
 import math
 
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 from agora import Market, Run
-from agora.arrays import earlier
 from agora.classic.maker import Speller
-from agora.slots import Slots, pair
 from markets import same_state, trained
+from oracle import PlainMarket
 
 WORDS = ["a", "b", "c", "the", "king", "é", "été", "学", ".", "7"]
 page = st.lists(st.sampled_from(WORDS), min_size=1, max_size=60)
@@ -94,19 +92,20 @@ def test_no_sealed_word_is_learned(length, order, keep_learning):
     assert math.isfinite(result.bits_per_word)
 
 
-@given(st.lists(st.lists(st.tuples(st.integers(0, 10**6), st.integers(0, 40)), max_size=30), max_size=5))
-def test_slots_find_what_a_dict_finds(batches):
-    slots, expected = Slots(), {}
-    asked = [each for batch in batches for each in batch] + [(5, 41)]
-    for batch in batches:
-        for owner, word in batch:
-            if (owner, word) not in expected:
-                expected[owner, word] = slots.slot_of[int(pair(owner, word))] = len(slots) + 1
-        assert slots.find(pair(*np.array(asked).T)).tolist() == [expected.get(each, 0) for each in asked]
+@given(st.lists(st.sampled_from(WORDS), min_size=100, max_size=300), st.integers(1, 25), changes)
+def test_a_kept_seating_gives_the_prices_of_a_fresh_one(words, stride, changes):
+    run = Run(words, page_words=20, analogues=2, **changes)
+    while not run.done:
+        run.step(stride)
+        assert run.exam.tray.exam_costs().tolist() == run.market.price_pages(run.exam.running).tolist()
 
 
-@given(st.lists(st.integers(0, 5), min_size=1), st.integers(0, 6), st.data())
-def test_earlier_counts_what_a_slice_holds(items, sought, data):
-    before = data.draw(st.integers(0, len(items)))
-    assert earlier(np.array(items)).tolist() == [items[:at].count(item) for at, item in enumerate(items)]
-    assert earlier(np.array(items), np.array([sought]), np.array([before])) == items[:before].count(sought)
+@given(st.lists(page, min_size=1, max_size=5), page, changes)
+def test_any_pages_cost_what_the_oracle_says(pages, exam, changes):
+    """Ten words recur at once, so traders are born, bet and have children within a page."""
+    changes = {name: changes[name] for name in ("theta", "eta", "depth", "sleep_every")}
+    market, plain = Market(**changes), PlainMarket(128, **changes)
+    for words in pages:
+        assert market.read(words).costs.tolist() == approx(plain.learn(words))
+        assert market.price(exam).costs.tolist() == approx(plain.price(exam))
+    assert market.census().traders == len(plain.traders)

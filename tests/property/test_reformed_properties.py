@@ -14,7 +14,6 @@ from agora.coder import Decoder, Encoder
 from agora.proof import prove
 from agora.reformed.board import ReformedBoard
 from agora.reformed.desks import Before
-from agora.reformed.index import Index
 from agora.reforms import HOUSE_REFORMS, REFORMS
 from markets import same_state, trained
 
@@ -168,14 +167,3 @@ def test_the_coder_pays_minus_log_price(bets):
     decoder = Decoder(data)
     assert [decoder.decode(prices) for prices, _ in message] == [symbol for _, symbol in message]
     assert len(data) <= sum(-math.log2(prices[symbol]) for prices, symbol in message) / 8 + 1.1
-
-
-@given(st.lists(st.lists(st.integers(1, 50) | st.integers(1, 2**63 - 1), max_size=40), max_size=5))
-def test_an_index_finds_what_a_dict_finds(batches):
-    index, expected = Index(), {}
-    asked = [*itertools.chain(*batches), -5]
-    for batch in batches:
-        for key in sorted(set(batch)):
-            expected.setdefault(key, len(expected) + 1)
-        assert index.add(np.array(batch, np.int64)).tolist() == [expected[key] for key in batch]
-        assert index.find(np.array(asked)).tolist() == [expected.get(key, 0) for key in asked]

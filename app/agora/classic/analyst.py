@@ -1,15 +1,27 @@
 """The analyst, who bets that a word will be followed as words like it have been."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from agora.arrays import Floats, Indices, Mask, distinct, earlier, grown
-from agora.classic.equations import belief
+from agora.arrays import Floats, Indices, Mask, distinct, grown, ranking
+from agora.classic.equations import belief, settled
 from agora.classic.maker import Maker
+from agora.classic.tables import Tables
 from agora.classic.traders import Traders
 from agora.roles import Roles
 from agora.settings import Settings
-from agora.slots import NOBODY, pair
-from agora.vocabulary import NO_WORD, Vocabulary
+from agora.slots import NOBODY
+from agora.vocabulary import Vocabulary
+
+
+class Analysis(NamedTuple):
+    """The analyst's part in a settlement, by table."""
+
+    analogues: Indices
+    beliefs: Floats
+    stakes: Floats  # A, or 0 where it sat out
+    stakes_after: Floats
 
 
 class Analyst:
@@ -25,38 +37,50 @@ class Analyst:
         self.has_advisers: Mask = np.zeros(1, bool)
         self.renewed_at: Floats = np.zeros(1)  # the word's count when its row was made
 
-    def beliefs(self, last: Indices, words: Indices, base: Floats, *, in_turn: bool = False) -> Floats:
-        """β_A = ½ · (similarity-weighted mean of the analogues' beliefs) + ½ · b₀, at many tables.
+    def is_thin(self, depths: Indices | int) -> Mask:
+        """It bets only where the deepest trader is shallow."""
+        return np.less_equal(depths, self._settings.thin_depth)
 
-        With `in_turn`, the tables are words about to be settled, and each sees the counts of those before it.
-        """
-        advisers, weights = self.advisers.take(last, axis=0), self.weights.take(last, axis=0)
-        c, n, u = self._traders.evidence(advisers, words[:, None])  # (tables, analogues)
-        if in_turn:
-            self._count_ahead(last, words, c, n, u)
-        advice: Floats = np.einsum("ij,ij->i", weights, belief(c, n, u, base[:, None]))
+    def beliefs(self, last: Indices, words: Indices, base: Floats) -> Floats:
+        """β_A at some tables, with learning off."""
+        advisers = self.advisers.take(last, axis=0)
+        return self._weigh(last, base, *self._traders.evidence(advisers, words[:, None]))
+
+    def beliefs_in_turn(self, page: Tables, willing: Mask) -> Floats:
+        """β_A where it is `willing` to bet, as its advisers will stand once the earlier words are counted."""
+        (asked,), (traded,) = willing.nonzero(), (page.lines[0] != NOBODY).nonzero()
+        last = page.history[0][asked]
+        advisers = self.advisers.take(last, axis=0)  # (asked, analogues)
+        # An adviser's own trades and the times that it is asked go in one list, by adviser and then by table.
+        tables = np.concatenate([np.repeat(asked, advisers.shape[1]), traded])
+        traders = np.concatenate([advisers.ravel(), page.lines[0][traded]])
+        order = ranking(tables, len(willing))
+        order = order[ranking(traders[order], self._traders.family.size)]
+        traders, words = traders[order], page.words[tables[order]]
+        evidence = self._traders.evidence(traders, words)
+        page.count_ahead(traders, words, *evidence, trading=order >= advisers.size)
+
+        rows, beliefs = np.empty_like(order), np.zeros(len(willing))
+        rows[order] = np.arange(len(order))
+        rows = rows[: advisers.size].reshape(advisers.shape)
+        beliefs[asked] = self._weigh(last, page.base[asked], *(column[rows] for column in evidence))
+        return beliefs
+
+    def _weigh(self, last: Indices, base: Floats, c: Floats, n: Floats, u: Floats) -> Floats:
+        return self.cautious(np.vecdot(self.weights.take(last, axis=0), belief(c, n, u, base[:, None])), base)
+
+    def cautious(self, advice: Floats, base: Floats) -> Floats:
+        """β_A = ½ · (similarity-weighted mean of the analogues' beliefs) + ½ · b₀"""
         return advice + self._settings.analyst_caution * (base - advice)
 
-    def _count_ahead(self, last: Indices, words: Indices, c: Floats, n: Floats, u: Floats) -> None:
-        """A one-word trader counts whatever follows it, at any price, so its future is known in advance."""
-        pairs = pair(last, words)
-        unseen = self._traders.count_of(self._traders.one_word_traders(last), words) == 0
-        first_time = unseen & (earlier(pairs) == 0)
-        # In `order`, each word's trades lie together, from `begins[word]` on.
-        order, turns = np.argsort(last, kind="stable"), np.arange(len(last))
-        begins, first_turn = np.zeros(len(self.analogues), np.intp), np.full(len(self.analogues), len(last))
-        begins[last[order][::-1]], first_turn[last[::-1]] = turns[::-1], turns[::-1]
-        first_turn[NO_WORD] = len(last)
-
-        analogues = self.analogues.take(last, axis=0).ravel()
-        (places,) = (first_turn[analogues].reshape(c.shape) < turns[:, None]).ravel().nonzero()
-        analogues, tables = analogues[places], places // c.shape[1]
-        begin, end = begins[analogues], pair(last[order], order).searchsorted(pair(analogues, tables))
-        firsts = np.append(0, np.cumsum(first_time[order]))
-        n.ravel()[places] += end - begin
-        u.ravel()[places] += firsts[end] - firsts[begin]
-        again = earlier(words)[tables] > 0  # only a word that is repeated can have been counted
-        c.ravel()[places[again]] += earlier(pairs, pair(analogues, words[tables])[again], tables[again])
+    def stakes_in_turn(self, beliefs: Floats, prices: Floats, betting: Mask) -> Floats:
+        """A ← clip(A · (β_A / p_pot)^η) at each table where it bets. Gives A before each, and at the end."""
+        settings, (bets,) = self._settings, betting.nonzero()
+        bounds = settings.min_analyst_stake, settings.max_analyst_stake
+        first, again = np.full(len(bets), self.stake), np.arange(len(bets)) > 0
+        after = settled(first, beliefs[bets], prices[bets], again, settings.eta, *bounds)
+        stakes: Floats = np.append(self.stake, after)[np.append(0, betting.cumsum())]
+        return stakes
 
     def make_room(self, words: int) -> None:
         self.has_advisers = grown(self.has_advisers, words)

@@ -8,7 +8,6 @@ from agora.arrays import Floats
 from agora.board import Holdings, blind_letters
 from agora.classic.equations import belief
 from agora.classic.floor import ClassicFloor
-from agora.classic.traders import view
 from agora.records import RECALLED
 from agora.vocabulary import NO_WORD
 
@@ -32,15 +31,16 @@ class FrozenBoard(LiveBoard):
     def __init__(self, floor: ClassicFloor) -> None:
         super().__init__(floor)
         owners, words = floor.traders.followers.pairs()
-        self._holdings = Holdings(owners[1:], words[1:], view(floor.traders.counts)[1:])
+        self._holdings = Holdings(owners[1:], words[1:], floor.traders.counts[1 : len(owners)])
         self._base = floor.maker.quote(np.arange(len(floor.vocabulary)))
 
     def words(self, pages: Sequence[list[int]]) -> Floats:
         books = self._floor.traders
-        seats = [(table, *seat) for table, page in enumerate(pages) for seat in self._shares(page)]
+        shared = map(self._shares, pages, books.lines_after(pages))
+        seats = [(table, *seat) for table, shares in enumerate(shared) for seat in shares]
         tables, traders = np.array([seat[:2] for seat in seats], np.intp).reshape(-1, 2).T
         shares = np.array([seat[2] for seat in seats])
-        n, u = view(books.trades)[traders], view(books.distinct)[traders]
+        n, u = books.trades[traders], books.distinct[traders]
         # The base rate gets all that the traders do not put on their own counts.
         on_counts = shares * (1 - belief(0 * n, n, u, 1 + 0 * n))
         prices: Floats = np.outer(1 - np.bincount(tables, on_counts, len(pages)), self._base)
@@ -49,10 +49,10 @@ class FrozenBoard(LiveBoard):
         np.add.at(prices.ravel(), np.repeat(tables * len(self._base), sizes) + words, own)
         return prices
 
-    def _shares(self, page: list[int]) -> list[tuple[int, float]]:
+    def _shares(self, page: list[int], line: list[int]) -> list[tuple[int, float]]:
         """The traders whose beliefs are in the price after this page, each with its share of that price."""
         floor, settings, analyst = self._floor, self._floor.settings, self._floor.analyst
-        line, stakes = floor.traders.line(page[-RECALLED:]), [1.0]
+        stakes = [1.0]
         for trader in line:
             stakes.append(stakes[-1] * floor.traders.trust[trader])
         pot, advice = settings.maker_stake + sum(stakes[1:]), []

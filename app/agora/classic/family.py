@@ -6,7 +6,7 @@ import numpy as np
 
 from agora.arrays import Floats, Indices
 from agora.classic.maker import Maker
-from agora.classic.traders import Traders, view
+from agora.classic.traders import Traders
 from agora.records import Context, Tree
 from agora.slots import NOBODY
 from agora.vocabulary import Vocabulary
@@ -21,7 +21,7 @@ def _largest(values: Floats, count: int) -> Indices:
 def family_tree(
     traders: Traders, maker: Maker, vocabulary: Vocabulary, context: list[int], depth: int, width: int
 ) -> Tree | None:
-    line = traders.line(context)
+    (line,) = traders.lines_after([context])
     if len(line) < len(context):
         return None
     parents, older = traders.family.pairs()
@@ -33,14 +33,19 @@ def family_tree(
             counts = maker.counts[words]
         else:
             held = np.flatnonzero(owners == trader)
-            words, counts, trust = followers[held], view(traders.counts)[held], traders.trust[trader]
+            words, counts, trust = followers[held], traders.counts[held], float(traders.trust[trader])
         favourites = tuple(
             (vocabulary.words[words[at]], int(counts[at])) for at in _largest(counts, FAVOURITES)
         )
         children = np.flatnonzero(parents == trader)
-        shown = children[_largest(view(traders.trades)[children], width if depth else 0)].tolist()
+        shown = children[_largest(traders.trades[children], width if depth else 0)].tolist()
         descendants = tuple(
-            tree(child, (vocabulary.words[older[child]], *context), stake * traders.trust[child], depth - 1)
+            tree(
+                child,
+                (vocabulary.words[older[child]], *context),
+                stake * float(traders.trust[child]),
+                depth - 1,
+            )
             for child in shown
         )
         return Tree(context, trust, stake, int(counts.sum()), favourites, len(children), descendants)

@@ -1,4 +1,4 @@
-"""The classic floor: it settles words one at a time, and prices frozen text as arrays."""
+"""The classic floor: it settles words, prices frozen text, and quotes odds."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from agora.arrays import Floats, Indices
 from agora.classic.analyst import Analyst
-from agora.classic.equations import cost
+from agora.classic.equations import Pot, belief, blended, cost
 from agora.classic.family import family_tree
-from agora.classic.frozen import Round, price_tables
+from agora.classic.frozen import FrozenSheet
 from agora.classic.ledger import ClassicLedger
 from agora.classic.maker import Maker, Speller
 from agora.classic.settlement import settle
@@ -19,7 +19,7 @@ from agora.classic.sleep import sleep
 from agora.classic.state import restore, state_of
 from agora.classic.traders import Traders
 from agora.floor import Quote, Seat
-from agora.records import RECALLED, Bet, Census, Context, Settlement, Sleep, Tree
+from agora.records import RECALLED, Bet, Census, Settlement, Sleep, Tree
 from agora.roles import Roles
 from agora.settings import Settings
 from agora.sheet import Sheet
@@ -42,37 +42,28 @@ class ClassicFloor:
         return self.analyst.stake if self.analyst else None
 
     def settle(self, page: list[int], start: int, *, keep: bool) -> tuple[Floats, ClassicLedger | None]:
-        return settle(self, page, start, keep=keep)
+        ledger = settle(self, page, start)
+        return ledger.costs, ledger if keep else None
 
     def turn_page(self, page: list[int]) -> None:
         if self.analyst:
             self.analyst.turn_page(np.array(page, np.intp))
 
     def price(self, sheet: Sheet) -> Floats:
-        numbers = sheet.spellings.numbers()
-        stream = np.append(np.full(RECALLED, NO_WORD, np.intp), numbers[sheet.stream])
-        history = [stream[RECALLED - k : -k] for k in range(1, RECALLED + 1)]
-        prices, _ = price_tables(self, stream[RECALLED:], history)
-        spelling = sheet.spellings.measure(self.speller) * (numbers == NO_WORD)
-        costs: Floats = cost(prices) + spelling[sheet.stream]
-        return costs[sheet.at]
+        frozen = sheet.notes
+        if not (isinstance(frozen, FrozenSheet) and frozen.catch_up()):
+            frozen = sheet.notes = FrozenSheet(self, sheet)
+        return frozen.costs()
 
     def quote(self, context: Sequence[str]) -> Quote:
-        prices, rounds = self._after(context, np.arange(len(self.vocabulary)))
-        seats = [
-            Seat(each.kind, self._went_by(each, context), float(each.stakes[0]), each.beliefs)
-            for each in rounds
-        ]
-        return Quote(prices, seats)
+        return self._quote(context, np.arange(len(self.vocabulary)))
 
     def explain(self, context: Sequence[str], word: str) -> Settlement:
-        words = np.array(self.vocabulary.find([word]), np.intp)
-        prices, rounds = self._after(context, words)
-        stakes, price = sum(float(each.stakes[0]) for each in rounds), float(prices[0])
+        quote = self._quote(context, np.array(self.vocabulary.find([word]), np.intp))
+        stakes, price = sum(seat.stake for seat in quote.seats), float(quote.prices[0])
         bets = tuple(
-            Bet(each.kind, self._went_by(each, context), float(each.beliefs[0]), stake, stake / stakes)
-            for each in rounds
-            for stake in [float(each.stakes[0])]
+            Bet(seat.kind, seat.context, float(seat.beliefs[0]), seat.stake, seat.stake / stakes)
+            for seat in quote.seats
         )
         spelling = 0.0 if word in self.vocabulary else self.speller(word)
         return Settlement(
@@ -98,13 +89,23 @@ class ClassicFloor:
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
         restore(self, state)
 
-    def _after(self, context: Sequence[str], words: Indices) -> tuple[Floats, list[Round]]:
+    def _quote(self, context: Sequence[str], words: Indices) -> Quote:
         """Price several words at one and the same table."""
-        recalled = ([NO_WORD] * RECALLED + self.vocabulary.find(context[-RECALLED:]))[-RECALLED:]
-        return price_tables(self, words, [np.full(len(words), word, np.intp) for word in reversed(recalled)])
-
-    def _went_by(self, bets: Round, context: Sequence[str]) -> Context:
-        if bets.kind == "analyst" and self.analyst:
-            analogues = self.analyst.analogues[self.vocabulary.find(context[-1:])[0]]
-            return self.vocabulary.spell(analogues[analogues != NO_WORD].tolist())
-        return tuple(context[len(context) - bets.depth :])
+        books, analyst, numbers = self.traders, self.analyst, self.vocabulary.find(context[-RECALLED:])
+        (line,), base, stake = books.lines_after([numbers]), self.maker.quote(words), 1.0
+        pot, seats = (
+            Pot(base, self.settings.maker_stake),
+            [Seat("maker", (), self.settings.maker_stake, base)],
+        )
+        for depth, trader in enumerate(line, 1):
+            stake *= float(books.trust[trader])
+            beliefs = belief(*books.evidence(np.array([trader]), words), base)
+            pot.take(np.arange(len(words)), np.full(len(words), stake), beliefs)
+            seats.append(Seat("trader", tuple(context[-depth:]), stake, beliefs))
+        last = np.array(numbers[-1:] or [NO_WORD])
+        if not (analyst and analyst.has_advisers[last[0]] and analyst.is_thin(len(line))):
+            return Quote(pot.prices(), seats)
+        beliefs = analyst.beliefs(last, words, base)
+        like = self.vocabulary.spell(filter(None, analyst.analogues[last[0]].tolist()))
+        seats.append(Seat("analyst", like, analyst.stake * float(pot.stakes[0]), beliefs))
+        return Quote(blended(pot.prices(), beliefs, analyst.stake), seats)

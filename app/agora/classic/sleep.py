@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agora.classic.traders import Traders, view
+from agora.classic.traders import Traders
 from agora.records import Context, Liquidation, Sleep
 from agora.slots import NOBODY
 from agora.vocabulary import Vocabulary
@@ -12,10 +12,10 @@ EXAMPLES = 6
 
 def sleep(traders: Traders, vocabulary: Vocabulary, min_trust: float, words_read: int) -> Sleep:
     before = traders.census()
-    trust, trades = view(traders.trust).copy(), view(traders.trades).copy()
+    trust, trades = traders.trust[: traders.family.size], traders.trades
     parents, older = traders.family.pairs()
     owners, _ = traders.followers.pairs()
-    halved = view(traders.counts) // 2
+    halved = traders.counts[: traders.followers.size] // 2
 
     empty = np.bincount(owners[1:], halved[1:], len(trust)) == 0
     distrusted = ~empty & (trust <= min_trust)

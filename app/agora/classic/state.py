@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from agora.checks import MOST, State, checked, require
 from agora.classic.analyst import Analyst
-from agora.classic.traders import Traders, column, view
+from agora.classic.traders import Traders
 from agora.settings import Settings
 from agora.slots import NOBODY, Slots, pair
 
@@ -20,9 +20,9 @@ def state_of(floor: "ClassicFloor") -> dict[str, NDArray[Any]]:
     state: dict[str, NDArray[Any]] = {
         "maker": floor.maker.counts[:words].copy(),
         "family": np.array(traders.family.pairs(), np.int32)[:, 1:],
-        "trust": view(traders.trust)[1:].copy(),
+        "trust": traders.trust[1 : traders.family.size].copy(),
         "followers": np.array(traders.followers.pairs(), np.int32)[:, 1:],
-        "counts": view(traders.counts)[1:].copy(),
+        "counts": traders.counts[1 : traders.followers.size].copy(),
     }
     if analyst := floor.analyst:
         state |= {
@@ -62,10 +62,11 @@ def _restore_traders(traders: Traders, state: State, settings: Settings, words: 
     for _ in range(settings.depth):
         ancestors = parent_of[ancestors]
     require(not ancestors.any(), "no trader below the greatest depth")
+    contexts, held = pair(parents, older), pair(owners, followers)
+    require(all(np.diff(np.sort(keys)).all() for keys in (contexts, held)), "no entry twice")
 
-    traders.family, traders.followers = Slots(pair(parents, older)), Slots(pair(owners, followers))
-    require((len(traders.family), len(traders.followers)) == (len(trust), len(counts)), "no entry twice")
-    traders.trust, traders.counts = column(np.append(0.0, trust)), column(np.append(0.0, counts))
+    traders.family, traders.followers = Slots(contexts), Slots(held)
+    traders.trust, traders.counts = np.append(0.0, trust), np.append(0.0, counts)
     traders.total_up()
 
 

@@ -1,74 +1,77 @@
 """The traders' books: who exists, whom they descend from, and what they have counted."""
 
-from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Mask
-from agora.records import Census
-from agora.slots import NOBODY, STRIDE, Slots, pair
-
-_ONE = array("d", [1])
-
-
-def view(column: "array[float]") -> Floats:
-    """A column as NumPy sees it, with no copy. A column cannot grow while a view of it is kept."""
-    return np.frombuffer(column)
-
-
-def column(values: Floats) -> "array[float]":
-    return array("d", values.tobytes())
+from agora.arrays import Floats, Indices, Mask, grown
+from agora.records import RECALLED, Census
+from agora.slots import NOBODY, Slots, pair
+from agora.vocabulary import NO_WORD
 
 
 class Traders:
     """A trader is a slot in `family`, keyed by its parent and the one older word that it adds.
 
     Slot 0 is the parent of the one-word traders, and also stands for a trader who does not exist.
+    The columns may have spare rows at the end.
     """
 
     def __init__(self) -> None:
         self.family = Slots()
-        self.trust = array("d", [0])  # τ
-        self.trades = array("d", [1])  # n
-        self.distinct = array("d", [0])  # u
+        self.trust: Floats = np.zeros(1)  # τ
+        self.trades: Floats = np.ones(1)  # n
+        self.distinct: Floats = np.zeros(1)  # u
         self.followers = Slots()  # keyed by a trader and a word that followed its context
-        self.counts = array("d", [0])  # c(w), by slot of `followers`
+        self.counts: Floats = np.zeros(1)  # c(w), by slot of `followers`
 
-    @contextmanager
-    def room_for(self, traders: int, counts: int, trust: float) -> Iterator[None]:
-        """Lay out blank rows, so that a birth or a first count needs only a slot.
+    def make_room(self, births: int, trust: float) -> None:
+        """Lay out rows for traders yet to be born: each holds one word once, and has this trust."""
+        size = self.family.size + births
+        self.trust, self.trades = grown(self.trust, size), grown(self.trades, size)
+        self.distinct = grown(self.distinct, size)
+        rows = slice(self.family.size, size)
+        self.trust[rows], self.trades[rows], self.distinct[rows] = trust, 1, 1
 
-        A newborn holds one word once, and a new count is 1.
-        """
-        self.trust += array("d", [trust]) * traders
-        self.trades += _ONE * traders
-        self.distinct += _ONE * traders
-        self.counts += _ONE * counts
-        yield
-        for rows in self.trust, self.trades, self.distinct:
-            del rows[len(self.family) + 1 :]
-        del self.counts[len(self.followers) + 1 :]
-
-    def line(self, context: Sequence[int]) -> list[int]:
-        """The traders whose contexts are suffixes of this one, shallowest first."""
-        line = [NOBODY]
-        for word in reversed(context):
-            if not (child := self.family.slot_of.get(line[-1] * STRIDE + word)):
-                break
-            line.append(child)
-        return line[1:]
+    def children(self, parents: Indices | int, older: Indices) -> Indices:
+        return self.family.find(pair(parents, older))
 
     def one_word_traders(self, words: Indices) -> Indices:
-        return self.family.find(pair(NOBODY, words))
+        return self.children(NOBODY, words)
+
+    def slots_of(self, traders: Indices, words: Indices) -> Indices:
+        return self.followers.find(pair(traders, words))
+
+    def lines(self, history: Sequence[Indices]) -> Indices:
+        """(depths, tables) of active traders. `history[k]` has each table's word k + 1 places back."""
+        lines = np.zeros((len(history), len(history[0])), np.intp)
+        tables = np.arange(lines.shape[1])
+        parents = np.zeros_like(tables)
+        for line, older in zip(lines, history, strict=True):
+            line[tables] = self.children(parents, older[tables])
+            (tables,) = (line != NOBODY).nonzero()
+            if not len(parents := line[tables]):
+                break
+        return lines
+
+    def lines_after(self, contexts: Sequence[Sequence[int]]) -> list[list[int]]:
+        """For each context, the traders whose contexts are suffixes of it, shallowest first."""
+        history = [[*context[: -RECALLED - 1 : -1], *[NO_WORD] * RECALLED][:RECALLED] for context in contexts]
+        return [list(filter(None, line)) for line in self.lines(list(np.array(history).T)).T.tolist()]
 
     def evidence(self, traders: Indices, words: Indices) -> tuple[Floats, Floats, Floats]:
         """c(w), n and u for each trader and word."""
-        return self.count_of(traders, words), view(self.trades)[traders], view(self.distinct)[traders]
+        return self.counts[self.slots_of(traders, words)], self.trades[traders], self.distinct[traders]
 
-    def count_of(self, traders: Indices, words: Indices) -> Floats:
-        return view(self.counts)[self.followers.find(pair(traders, words))]
+    def count_first(self, traders: Indices, words: Indices) -> None:
+        """Open a count of 1 for each of some pairs that are all new, and all different."""
+        known = self.followers.size
+        self.followers.append(pair(traders, words))
+        self.counts = grown(self.counts, self.followers.size)
+        self.counts[known : self.followers.size] = 1
+
+    def count_again(self, traders: Indices, words: Indices) -> None:
+        np.add.at(self.counts, self.slots_of(traders, words), 1.0)
 
     def keep(self, survivors: Mask, counts: Floats) -> None:
         """Rewrite the books with only these traders, and these counts. Slots change."""
@@ -76,19 +79,18 @@ class Traders:
         parents, older = self.family.pairs()
         owners, words = self.followers.pairs()
         held = (counts > 0) & survivors[owners]
-        owners = renumbered[owners[held]]
         self.family = Slots(pair(renumbered[parents[survivors][1:]], older[survivors][1:]))
-        self.followers = Slots(pair(owners, words[held]))
-        self.counts = column(np.append(0.0, counts[held]))
-        self.trust = column(view(self.trust)[survivors])
+        self.followers = Slots(pair(renumbered[owners[held]], words[held]))
+        self.counts, self.trust = np.append(0.0, counts[held]), self.trust[: len(survivors)][survivors]
         self.total_up()
 
     def total_up(self) -> None:
         """Work out every trader's n and u from its counts."""
-        owners, counts = self.followers.pairs()[0][1:], view(self.counts)[1:]
-        self.trades = column(np.bincount(owners, counts, len(self.trust)).clip(min=1).astype(float))
-        self.distinct = column(np.bincount(owners, minlength=len(self.trust)).astype(float))
+        owners, counts = self.followers.pairs()[0][1:], self.counts[1 : self.followers.size]
+        self.trades = np.bincount(owners, counts, self.family.size).clip(min=1).astype(float)
+        self.distinct = np.bincount(owners, minlength=self.family.size).astype(float)
 
     def census(self) -> Census:
         """A trader is a key, τ, n and u; a count is a key and c. Each takes eight bytes."""
-        return Census(len(self.family), len(self.followers), 32 * len(self.family) + 16 * len(self.followers))
+        traders, counts = self.family.size - 1, self.followers.size - 1
+        return Census(traders, counts, 32 * traders + 16 * counts)

@@ -3,24 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.arrays import Element, Indices, Keys
+from agora.arrays import Indices, Keys
 
 Singles = NDArray[np.float32]
 Symbols = NDArray[np.uint16]  # characters, by their number in an alphabet
 Places = NDArray[np.int32]  # place t lies just before character t; its state has read the characters before t
-
-# BLAS shares a product among threads once it takes more multiplications than ONE_THREAD.
-# Below WORTH_THREADS, waiting for them on a busy machine takes many times longer than the product.
-ONE_THREAD, WORTH_THREADS = 2**18, 2**23
-
-
-def product(rows: NDArray[Element], columns: NDArray[Element]) -> NDArray[Element]:
-    """rows @ columns. A middling product is done in pieces that each stay on one thread."""
-    result = np.empty((len(rows), columns.shape[1]), rows.dtype)
-    step = len(rows) if len(rows) * columns.size > WORTH_THREADS else max(ONE_THREAD // columns.size, 1)
-    for first in range(0, len(rows), step):
-        np.matmul(rows[first : first + step], columns, out=result[first : first + step])
-    return result
 
 
 def grouped(groups: NDArray[np.integer], items: Indices) -> tuple[Keys, Indices]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Keys
-from agora.pond.arrays import Places, Singles, Symbols, grouped, product, runs
+from agora.arrays import Floats, Indices, Keys, product
+from agora.pond.arrays import Places, Singles, Symbols, grouped, runs
 from agora.pond.drawers import Drawers, divide
 from agora.pond.nearest import lifted, probes, smallest
 from agora.pond.presets import Preset

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.pond.arrays import Singles, product
+from agora.arrays import product
+from agora.pond.arrays import Singles
 
 Columns = NDArray[np.int32]
 GRID = 2**14

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from agora.arrays import Floats
-from agora.pond.arrays import Singles, Symbols, product
+from agora.arrays import Floats, product
+from agora.pond.arrays import Singles, Symbols
 from agora.pond.axes import Axes
 
 CLASSES = 128  # in a larger alphabet the rarest characters share the last class

@@ -5,8 +5,7 @@ from numpy.typing import NDArray
 
 from agora.arrays import Indices, Keys, Mask, grown
 from agora.checks import State, checked, require
-from agora.reformed.index import Index
-from agora.slots import NOBODY, STRIDE, pair
+from agora.slots import NOBODY, Slots, pair, unpair
 
 Counts = NDArray[np.int32]
 NO_CONTEXT = 0  # the key of a context that would cross the edge of the page
@@ -17,7 +16,7 @@ class Books:
     """A trader is a slot in `contexts`, and each word that it has counted is a slot in `followers`."""
 
     def __init__(self) -> None:
-        self.contexts, self.followers = Index(), Index()
+        self.contexts, self.followers = Slots(), Slots()
         self.kinds: Counts = np.zeros(1, np.int32)
         self.visits: Counts = np.zeros(1, np.int32)  # tables that the trader has sat at
         self.total: Counts = np.zeros(1, np.int32)  # n
@@ -61,7 +60,7 @@ class Books:
 
     def holdings(self) -> tuple[Indices, Indices, Counts]:
         """The trader, the word and the count of every follower."""
-        traders, words = (each.astype(np.intp, copy=False) for each in np.divmod(self.followers.keys, STRIDE))
+        traders, words = unpair(self.followers.keys)
         return traders, words, self.counts[1 : self.followers.size]
 
     def liquidate(self, too_few: Indices) -> None:
@@ -103,11 +102,11 @@ class Books:
         survives = np.bincount(traders, minlength=self.contexts.size) > 0
         keys, rows = self.contexts.keys[survives[1:]], np.append(NOBODY, survives.nonzero()[0])
         self.kinds, self.visits = self.kinds[rows], self.visits[rows]
-        self.contexts = self.followers = Index()  # the old tables are freed before the new are built
+        self.contexts = self.followers = Slots()  # the old tables are freed before the new are built
         self._write(keys, np.cumsum(survives, dtype=np.intp)[traders], words[held], counts[held])
 
     def _write(self, keys: Keys, traders: Indices, words: Indices, counts: Counts) -> None:
-        self.contexts, self.followers = Index(keys), Index(pair(traders, words))
+        self.contexts, self.followers = Slots(keys), Slots(pair(traders, words))
         self.counts = np.insert(counts, 0, 0)
         self.total = np.bincount(traders, counts, self.contexts.size).astype(np.int32)
         self.distinct = np.bincount(traders, minlength=self.contexts.size).astype(np.int32)

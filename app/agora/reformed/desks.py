@@ -7,12 +7,11 @@ import numpy as np
 from agora.arrays import Floats, Indices, Keys, Mask
 from agora.board import END, LETTERS
 from agora.reformed.books import Counts
-from agora.reformed.index import blend
 from agora.reformed.letters import Letters
 from agora.reformed.passage import suffix_keys
 from agora.reformed.stakes import price_of, shares_of
 from agora.reformed.traders import Seats
-from agora.slots import NOBODY
+from agora.slots import NOBODY, blend
 
 if TYPE_CHECKING:
     from agora.reformed.speller import Speller

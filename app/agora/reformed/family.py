@@ -7,10 +7,9 @@ import numpy as np
 from agora.arrays import Indices, Keys
 from agora.classic.family import FAVOURITES
 from agora.records import Context, Tree
-from agora.reformed.index import blend
 from agora.reformed.passage import ANY_WORD
 from agora.sheet import Sheet
-from agora.slots import NOBODY
+from agora.slots import NOBODY, blend
 
 if TYPE_CHECKING:
     from agora.reformed.floor import ReformedFloor

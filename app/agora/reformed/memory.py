@@ -5,9 +5,8 @@ import numpy as np
 from agora.arrays import Indices, grown
 from agora.checks import State, checked, require
 from agora.records import RECALLED
-from agora.reformed.index import Index
 from agora.reformed.passage import Passage, suffix_keys
-from agora.slots import NOBODY
+from agora.slots import NOBODY, Slots
 
 
 class Memory:
@@ -16,7 +15,7 @@ class Memory:
         self._match_words = match_words
         self._text: Indices = np.zeros(1, np.intp)
         self._length = 1
-        self._phrases = Index()
+        self._phrases = Slots()
         self._sequel: Indices = np.zeros(1, np.intp)  # by phrase: the place after its latest use
 
     @property

@@ -6,8 +6,8 @@ import numpy as np
 
 from agora.arrays import Indices, Keys, Mask
 from agora.records import RECALLED
-from agora.reformed.index import blend
 from agora.sheet import Sheet
+from agora.slots import blend
 from agora.text import SENTENCE_ENDS
 
 ENDINGS = 256  # last two letters, hashed; 0 is the edge of the page

@@ -7,10 +7,10 @@ import numpy as np
 from agora.arrays import Indices, Keys
 from agora.records import Context
 from agora.reformed.books import NO_CONTEXT
-from agora.reformed.index import blend
 from agora.reformed.passage import Passage, suffix_keys
 from agora.reformed.traders import BASE
 from agora.settings import Settings
+from agora.slots import blend
 
 SKIPPED = "…"
 

@@ -12,11 +12,11 @@ from agora.board import END, LETTERS
 from agora.reformed.books import Books
 from agora.reformed.constants import Constants
 from agora.reformed.desks import CLUES, ROLE, ROLES, Before, Desks, LetterBets
-from agora.reformed.index import Index
 from agora.reformed.letters import LONGEST, Letters
 from agora.reformed.pond import PondSeat
 from agora.reformed.stakes import Accounts, Odds, Stakes, kelly_gains
 from agora.reformed.traders import BASE, EVIDENCE, Traders
+from agora.slots import Slots
 
 # The counts that letters start with: at the start of a character, and inside one.
 _PRIOR = np.full((2, LETTERS), 0.02)
@@ -51,7 +51,7 @@ class Speller:
         self.pond = PondSeat(ROLES, constants) if pond else None
         clues = {"stem": CLUES["stem"]} | {f"trader {kind}": EVIDENCE for kind in range(2, depth + 1)}
         self.stakes = Stakes(clues, depth + 2 + pond, constants.stake_pace, constants.inertia)
-        self.known = Index()  # the keys of the words that have been learned
+        self.known = Slots()  # the keys of the words that have been learned
         self.counts: Floats = np.zeros(_PRIOR.shape)
 
     def spell(self, words: Sequence[bytes], before: Before) -> Spelling:

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from agora.board import LETTERS
 from agora.checks import MOST, State, checked, require
-from agora.reformed.index import Index
 from agora.reformed.stakes import Accounts
+from agora.slots import Slots
 
 if TYPE_CHECKING:
     from agora.reformed.floor import ReformedFloor
@@ -63,5 +63,5 @@ def restore(floor: "ReformedFloor", state: State) -> None:
         speller.counts = checked(state, "speller.counts", np.float64, (2, LETTERS), 0, MOST)
         known = checked(state, "speller.known", np.int64, (None,), -(2**63), 2**63)
         require(np.diff(np.sort(known)).all(), "each spelling once")
-        speller.known = Index(known)
+        speller.known = Slots(known)
     floor.renew_rates()
