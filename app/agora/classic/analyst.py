@@ -1,7 +1,5 @@
 """The analyst, who bets that a word will be followed as words like it have been."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from agora.arrays import Floats, Indices, Mask, distinct, grown, ranking
@@ -13,15 +11,6 @@ from agora.roles import Roles
 from agora.settings import Settings
 from agora.slots import NOBODY
 from agora.vocabulary import Vocabulary
-
-
-class Analysis(NamedTuple):
-    """The analyst's part in a settlement, by table."""
-
-    analogues: Indices
-    beliefs: Floats
-    stakes: Floats  # A, or 0 where it sat out
-    stakes_after: Floats
 
 
 class Analyst:

@@ -42,8 +42,7 @@ class ClassicFloor:
         return self.analyst.stake if self.analyst else None
 
     def settle(self, page: list[int], start: int, *, keep: bool) -> tuple[Floats, ClassicLedger | None]:
-        ledger = settle(self, page, start)
-        return ledger.costs, ledger if keep else None
+        return settle(self, page, start, keep=keep)
 
     def turn_page(self, page: list[int]) -> None:
         if self.analyst:

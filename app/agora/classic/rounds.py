@@ -36,13 +36,16 @@ class Round(NamedTuple):
     trust_after: Floats
 
 
+_NO_BETS = Round(*np.zeros((2, 0), np.intp), *np.zeros((7, 0)))
+
+
 class Play:
     """How the betting goes. Until the books are written, a newborn is numbered `family.size` + its table."""
 
     def __init__(self, books: Traders, settings: Settings, page: Tables, surprising: Surprising) -> None:
         size = len(page.words)
         self.pot = Pot(page.base, settings.maker_stake)
-        self.rounds: list[Round] = []
+        self._rounds: list[Round] = []
         self.depths, self.deepest = np.zeros((2, size), np.intp)  # of the deepest trader at each table
         self.born = np.zeros(size, bool)  # where a trader is born, one word deeper than that
 
@@ -65,9 +68,13 @@ class Play:
             stakes = stake_above[tables] * before  # S_k = S_{k−1} · τ_k
             self.pot.take(tables, stakes, beliefs)
 
-            self.rounds.append(Round(tables, traders, c, n, u, beliefs, stakes, before, after))
+            self._rounds.append(Round(tables, traders, c, n, u, beliefs, stakes, before, after))
             self.depths[tables], self.deepest[tables] = depth + 1, traders
             stake_above[tables], belief_above[tables] = stakes, beliefs
+
+    def bets(self) -> Round:
+        """All the rounds, end to end."""
+        return Round(*map(np.concatenate, zip(_NO_BETS, *self._rounds, strict=True)))
 
     def _seat(
         self, books: Traders, page: Tables, tables: Indices, surprises: Mask
@@ -76,7 +83,7 @@ class Play:
 
         Birth: the first surprise in a vacant context opens a trader, who sits from its next table on.
         """
-        depth, never = len(self.rounds), len(page.words)
+        depth, never = len(self._rounds), len(page.words)
         # The tables are grouped by their shorter contexts already, so one more word groups them by this one.
         older = page.history[depth][tables]
         order = ranking(older, page.vocabulary)[

@@ -1,11 +1,11 @@
 """Settlement: price some words, pay the bettors, count the words, and open traders at the surprises."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from agora.arrays import Floats, Indices, Mask, ranking
-from agora.classic.analyst import Analysis, Analyst
+from agora.classic.analyst import Analyst
 from agora.classic.equations import blended, cost
 from agora.classic.ledger import ClassicLedger
 from agora.classic.maker import base_rate
@@ -18,10 +18,19 @@ from agora.slots import NOBODY, pair
 if TYPE_CHECKING:
     from agora.classic.floor import ClassicFloor
 
-_NO_BETS = Round(*np.zeros((2, 0), np.intp), *np.zeros((7, 0)))
+
+class Analysis(NamedTuple):
+    """The analyst's part in a settlement, by table."""
+
+    beliefs: Floats
+    stakes: Floats  # A, or 0 where it sat out
+    stakes_after: Floats
+    analogues: Indices  # (analogues, tables)
 
 
-def settle(floor: "ClassicFloor", page: list[int], start: int) -> ClassicLedger:
+def settle(
+    floor: "ClassicFloor", page: list[int], start: int, *, keep: bool
+) -> tuple[Floats, ClassicLedger | None]:
     """Settle `page[start:]`, with just the result of doing so a word at a time."""
     settings, books, size = floor.settings, floor.traders, len(page) - start
     recalled = page[max(start - RECALLED, 0) :]
@@ -42,17 +51,18 @@ def settle(floor: "ClassicFloor", page: list[int], start: int) -> ClassicLedger:
     else:
         play, analysis = Play(books, settings, tables, lambda prices, _: prices < limits), None
         prices = play.pot.prices()
-    _write_books(books, play, stream)
-    return ClassicLedger(
+    bets, costs = play.bets(), cost(prices) + spelling
+    _write_books(books, play, bets, stream)
+    if not keep:
+        return costs, None
+    return costs, ClassicLedger(
         floor.vocabulary,
         settings.maker_stake,
         words=stream[-len(recalled) :],
-        maker=(*evidence, tables.base),
-        play=play,
-        analysis=analysis,
-        prices=prices,
-        spelling=spelling,
-        costs=cost(prices) + spelling,
+        maker=np.array([*evidence, tables.base]),
+        outcomes=np.array([play.pot.stakes, play.pot.prices(), prices, spelling, costs, play.born]),
+        trades=np.array(bets),
+        analysis=None if analysis is None else np.vstack(analysis),
     )
 
 
@@ -79,10 +89,12 @@ def _play_with_analyst(
         guess = stakes[:-1] * willing
         if not (betting & (surprising(prices, 0) != assumed)).any():
             analyst.stake = float(stakes[-1])
-            return play, Analysis(analyst.analogues.take(last, axis=0), beliefs, guess * betting, stakes[1:])
+            return play, Analysis(
+                beliefs, guess * betting, stakes[1:], analyst.analogues.take(last, axis=0).T
+            )
 
 
-def _write_books(books: Traders, play: Play, stream: Indices) -> None:
+def _write_books(books: Traders, play: Play, bets: Round, stream: Indices) -> None:
     """New traders and counts are entered in the order of their tables, however the words were batched."""
     elders, (births,) = books.family.size, play.born.nonzero()
     newborn = elders - 1 + play.born.cumsum()  # by table
@@ -93,7 +105,6 @@ def _write_books(books: Traders, play: Play, stream: Indices) -> None:
     older = stream[RECALLED + births - play.depths[births]]
     books.family.append(pair(renumbered(play.deepest[births]), older))
 
-    bets = Round(*map(np.concatenate, zip(_NO_BETS, *play.rounds, strict=True)))
     traders, firsts = renumbered(bets.traders), bets.c == 0
     (lasts,) = (traders != np.append(traders[1:], NOBODY)).nonzero()  # each trader's last bet
     rows = traders[lasts]
