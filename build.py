@@ -42,7 +42,7 @@ def install(group: str) -> None:
     if stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing the {group} dependencies in .venv", flush=True)
-    if not PYTHON.exists():
+    if not (PYTHON.exists() and any(PYTHON.parent.glob("pip*"))):  # a first try may have stopped halfway
         venv.create(VENV, with_pip=True)
     pip = [str(PYTHON), "-m", "pip", "install", "-qq", "--disable-pip-version-check"]
     subprocess.run([*pip, "--requirement", str(requirements)], check=True)

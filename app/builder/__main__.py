@@ -36,7 +36,7 @@ def serve(arguments: list[str]) -> None:
 
 def test(arguments: list[str]) -> None:
     site([])
-    install_browsers()
+    install_browsers("chromium", "firefox")
     if not arguments:
         python("ruff", "check")
         python("ruff", "format", "--check")
@@ -46,7 +46,7 @@ def test(arguments: list[str]) -> None:
 
 def bench(arguments: list[str]) -> None:
     site([])
-    install_browsers()
+    install_browsers("chromium")
     python("benchmarks", *arguments)
 
 

@@ -13,31 +13,34 @@ NAMES = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def _setting(browser: str) -> str:
+    return f"AGORA_{browser.upper()}"
+
+
 def find_browser(browser: str) -> str | None:
-    """The path in AGORA_CHROMIUM or AGORA_FIREFOX, or else the browser on PATH."""
-    return os.environ.get(f"AGORA_{browser.upper()}") or next(
-        filter(None, map(shutil.which, NAMES[browser])), None
-    )
+    """The program that AGORA_CHROMIUM or AGORA_FIREFOX names, or else the browser on PATH."""
+    if not (chosen := os.environ.get(_setting(browser))):
+        return next(filter(None, map(shutil.which, NAMES[browser])), None)
+    if path := shutil.which(chosen):
+        return path
+    raise BuildError(f"{_setting(browser)} is {chosen}, which is not a program.")
 
 
-def install_browsers() -> None:
-    missing = [browser for browser in NAMES if not find_browser(browser)]
-    if not missing:
-        return
-    advice = f"Install {' and '.join(missing)}, or give the path in AGORA_{missing[0].upper()}."
-    if sys.platform != "linux" or not shutil.which("apt-get"):
-        raise BuildError(f"The browser tests need a browser that was not found. {advice}")
-    packages = [NAMES[browser][0] for browser in missing]
-    print(f"Installing {' and '.join(packages)} with apt-get", flush=True)
-    apt = [
-        *([] if os.geteuid() == 0 else ["sudo"]),
-        "env",
-        "DEBIAN_FRONTEND=noninteractive",
-        "apt-get",
-        "-qq",
-    ]
-    try:
-        subprocess.run([*apt, "update"], check=True)
-        subprocess.run([*apt, "install", "--yes", *packages], check=True, stdout=subprocess.DEVNULL)
-    except (subprocess.CalledProcessError, FileNotFoundError):
-        raise BuildError(f"Could not install the browsers (see above). {advice}") from None
+def _apt_get(*arguments: str) -> None:
+    sudo = ["sudo"] if os.geteuid() and shutil.which("sudo") else []
+    apt_get = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"]
+    subprocess.run([*sudo, *apt_get, *arguments], stdout=subprocess.DEVNULL)
+
+
+def install_browsers(*browsers: str) -> None:
+    def missing() -> list[str]:
+        return [browser for browser in browsers if not find_browser(browser)]
+
+    if sys.platform == "linux" and shutil.which("apt-get") and missing():
+        packages = [NAMES[browser][0] for browser in missing()]
+        print(f"Installing {' and '.join(packages)} with apt-get, which needs root", flush=True)
+        _apt_get("update")  # it fails if any one source does, and that need not be the browsers'
+        _apt_get("install", "--yes", "--no-remove", *packages)
+    if absent := missing():
+        names, settings = " and ".join(absent), " and ".join(map(_setting, absent))
+        raise BuildError(f"Could not find or install {names}. Install by hand, or give a path in {settings}.")

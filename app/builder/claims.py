@@ -14,7 +14,7 @@ from agora import Run, Settings
 from agora.opponents import reading_and_exam, xz_bits
 from agora.pages import Book
 from agora.reforms import Bill, trial
-from builder import CACHE, ROOT
+from builder import APP, CACHE
 from builder.ppmd import ppmd_bits
 from builder.stamps import refresh
 from tour.link import DEFAULT_CORPUS
@@ -86,7 +86,7 @@ def waterfall_bill(name: str) -> tuple[float, ...]:
 
 def measurements() -> dict[str, Any]:
     """Every corpus's Scores, and the first waterfall. Measured again when the market or the corpora change."""
-    path, library = CACHE / "measured.json", ROOT / "app/agora"
+    path, library = CACHE / "measured.json", APP / "agora"
 
     def write() -> None:
         print("Measuring the market on every corpus", flush=True)
@@ -101,9 +101,8 @@ def measurements() -> dict[str, Any]:
         path.write_text(json.dumps({"scores": scores, "bills": {DEFAULT_CORPUS: bills}}))
 
     code = [each for each in library.rglob("*.py") if each.parent.name not in ("display", "crawl", "pond")]
-    refresh(
-        path, [*code, *library.glob("texts/*"), Path(__file__), Path(__file__).with_name("ppmd.py")], write
-    )
+    here = Path(__file__)
+    refresh(path, [*code, *library.glob("texts/*"), here, here.with_name("ppmd.py")], write)
     measured: dict[str, Any] = json.loads(path.read_bytes())
     return measured
 

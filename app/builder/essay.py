@@ -74,9 +74,8 @@ def essay(page: str, views: Mapping[str, str], values: Mapping[str, str]) -> str
     def mount(match: re.Match[str]) -> str:
         name = match[1]
         look = "fieldset" if name in CHROME else "fieldset.card"
-        return h(
-            look, Html(views[name]), id=name, role="none", data_figure=True, data_live=True, disabled=True
-        )
+        marks = {"data_figure": True, "data_live": True}
+        return h(look, Html(views[name]), id=name, role="none", disabled=True, **marks)
 
     page = re.sub(r"\{\{(\w+)\}\}", lambda match: values[match[1]], page)
     return re.sub(r'<div data-figure="(\w+)"></div>', mount, page)

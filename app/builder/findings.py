@@ -31,10 +31,8 @@ def corpora_table(scores: dict[str, Scores]) -> Html:
         values = book.deflate, book.xz, book.classic, book.ppmd, book.reformed
         return [book.title, *(h("b", f"{v:.2f}") if v == min(values) else f"{v:.2f}" for v in values)]
 
-    return h(
-        "div.card",
-        table(("Book", "Deflate", "xz", "Classic", "PPMd", "Reformed"), map(row, scores.values()), "numbers"),
-    )
+    heads = "Book", "Deflate", "xz", "Classic", "PPMd", "Reformed"
+    return h("div.card", table(heads, map(row, scores.values()), "numbers"))
 
 
 def pond_findings() -> dict[str, str]:

@@ -82,6 +82,7 @@ def _unpack(archives: Iterable[Path], folder: Path) -> None:
 
 def build_runtime() -> Path:
     folder, request = CACHE / "runtime", CACHE / "imports.json"
+    CACHE.mkdir(exist_ok=True)
     request.write_text(json.dumps([_roots(), DEAD_END_MODULES]))
 
     def assemble() -> None:

@@ -86,9 +86,8 @@ def _assemble() -> None:
     index = SITE / "index.html"
     index.write_text(essay(page, views, paths | findings(all_scores(), tour.stage.session.market)), "utf-8")
     constants = f'const RELEASE = "{fingerprint([index])}";\nconst FILES = {json.dumps(list(shipped))};\n'
-    (SITE / "service-worker.js").write_text(
-        constants + (ROOT / "static/js/service-worker.js").read_text("utf-8"), "utf-8"
-    )
+    script = (ROOT / "static/js/service-worker.js").read_text("utf-8")
+    (SITE / "service-worker.js").write_text(constants + script, "utf-8")
 
 
 def build_site() -> Path:

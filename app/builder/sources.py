@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from pypi_simple import DigestMismatchError, NoSuchProjectError, PyPISimple
+from pypi_simple import NoSuchProjectError, PyPISimple
 from requests import RequestException
 
 from builder import CACHE, ROOT, BuildError
+
+RETRY = "Check your connection and retry."
 
 
 def sha256(path: Path) -> str:
@@ -33,10 +35,8 @@ def pypi_file(project: str) -> Path:
             if path.name not in offered:
                 raise BuildError(f"PyPI no longer offers {path.name}.")
             index.download_package(offered[path.name], path, verify=False, timeout=60)
-    except (RequestException, NoSuchProjectError, DigestMismatchError) as error:
-        raise BuildError(
-            f"Could not download {path.name}. Check your connection and retry.\n{error}"
-        ) from None
+    except (RequestException, NoSuchProjectError) as error:
+        raise BuildError(f"Could not download {path.name}. {RETRY}\n{error}") from None
     if sha256(path) != pin["sha256"]:
         path.unlink()
         raise BuildError(f"{path.name} does not match its pinned checksum, so it was not used.")
@@ -56,9 +56,7 @@ def npm_package(name: str) -> Path:
     if not stamp.exists() or stamp.read_text() != wanted:
         print("Installing the npm packages", flush=True)
         if subprocess.run([node_tool("npm"), "ci", "--loglevel=error"], cwd=ROOT).returncode:
-            raise BuildError(
-                "Could not install the npm packages (see above). Check your connection and retry."
-            )
+            raise BuildError(f"Could not install the npm packages (see above). {RETRY}")
         stamp.write_text(wanted)
     return ROOT / "node_modules" / name
 

@@ -1,7 +1,4 @@
-"""Makes the pond's benchmark text: Wikipedia articles (CC BY-SA) in a–z and space, cleaned as text8 is.
-
-`python -m builder.wikipedia` makes it if need be, and prints its path.
-"""
+"""Makes the pond's benchmark text: Wikipedia articles (CC BY-SA) in a–z and space, cleaned as text8 is."""
 
 import bz2
 import html
@@ -53,7 +50,3 @@ def build_wikipedia() -> Path:
         path.write_text(" ".join(word for article in kept for word in plain(article)), "ascii")
 
     return refresh(path, [ROOT / "corpora/sources.toml", Path(__file__)], write)
-
-
-if __name__ == "__main__":
-    print(build_wikipedia())

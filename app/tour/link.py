@@ -10,16 +10,8 @@ DEFAULT_CORPUS = "shakespeare"
 OWN = "own"  # stands for a book of the reader's, whichever it is
 MOST_NOISE = 20
 # The settings that the page offers. The rest could make a run too large for a browser.
-OFFERED = {
-    "rules",
-    "theta",
-    "eta",
-    "sleep_every",
-    "depth",
-    "order",
-    "guard",
-    *(each.setting for each in REFORMS),
-}
+OFFERED = {"rules", "theta", "eta", "sleep_every", "depth", "order", "guard"}
+OFFERED |= {each.setting for each in REFORMS}
 SHORTEST_DAY = 500  # words between sleeps
 
 

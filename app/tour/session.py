@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 TEXT_LIMIT = 8 * MEGABYTE
 MARKET_LIMIT = 400 * MEGABYTE  # unpacked
+OWN_CREDIT = "Your own text. It stays on this machine."
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,7 @@ class Session:
         self.keepsakes = keepsakes
         if plan.link.corpus == OWN and plan.book:
             book = keepsakes[plan.book]
-            self.title, self.credit, text = (
-                book.name,
-                "Your own text. It stays on this machine.",
-                book.content,
-            )
+            self.title, self.credit, text = book.name, OWN_CREDIT, book.content
         else:
             corpus = agora.catalogue()[plan.link.corpus]
             self.title, self.credit, text = corpus.title, corpus.credit, agora.corpus(corpus.name)
@@ -137,7 +134,8 @@ class Session:
         origins = self.run.origins
         if origins[page] == "book":
             return f"page {page + 1}"
-        return f"{'your' if origins[page] == 'added' else 'noise'} page {origins[: page + 1].count(origins[page])}"
+        whose = "your" if origins[page] == "added" else "noise"
+        return f"{whose} page {origins[: page + 1].count(origins[page])}"
 
     # What the reader can do to a run, besides letting it read.
 

@@ -1,10 +1,12 @@
 import hashlib
+import shutil
+import sys
 from functools import partial
 
 import pytest
 from pypi_simple import PyPISimple
 
-from builder import BuildError, sources
+from builder import BuildError, browsers, sources
 from builder.imports import modules_in, reached
 from builder.runtime import asked_for
 from driving import serving
@@ -70,3 +72,34 @@ def test_imports_are_followed_into_functions_and_packages_but_not_into_dead_ends
 def test_code_asks_for_its_imports_its_codecs_and_the_parts_of_numpy_that_load_late():
     source = """import csv\nnp.fft.fft(np.sort(text.encode('UTF-32-LE')), "zip")"""
     assert set(asked_for(source)) == {"csv", "numpy.fft", "encodings.utf_32_le"}
+
+
+@pytest.fixture
+def programs(tmp_path, monkeypatch):
+    """An empty PATH but for `env` and `cp`, on which to put shell scripts."""
+    for tool in ("env", "cp"):
+        (tmp_path / tool).symlink_to(shutil.which(tool))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for browser in browsers.NAMES:
+        monkeypatch.delenv(f"AGORA_{browser.upper()}", raising=False)
+
+    def add(name, script):
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}")
+        (tmp_path / name).chmod(0o755)
+
+    return add
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="apt-get is tried only on Linux")
+def test_a_browser_is_installed_even_if_some_package_source_is_down(programs, tmp_path):
+    programs("apt-get", 'case "$*" in *update) exit 100;; *" chromium") cp "$0" "$PATH/chromium";; esac')
+    browsers.install_browsers("chromium")
+    assert browsers.find_browser("chromium") == str(tmp_path / "chromium")
+    with pytest.raises(BuildError, match=r"install firefox\. .* AGORA_FIREFOX"):
+        browsers.install_browsers("chromium", "firefox")
+
+
+def test_a_wrong_browser_path_is_explained(monkeypatch, tmp_path):
+    monkeypatch.setenv("AGORA_FIREFOX", str(tmp_path / "nothing"))
+    with pytest.raises(BuildError, match=r"AGORA_FIREFOX is .* not a program"):
+        browsers.find_browser("firefox")

@@ -75,10 +75,8 @@ class WordOrder(Figure):
         self.pair = " ".join(reversed(agora.words(self.pair)))
 
     def view(self) -> Child:
-        controls = h(
-            "div.controls", self.text_field("pair", "Two words", self.pair), self.button("swap", "Swap them")
-        )
-        return controls, or_else(self._evidence)
+        controls = self.text_field("pair", "Two words", self.pair), self.button("swap", "Swap them")
+        return h("div.controls", controls), or_else(self._evidence)
 
     def _evidence(self) -> Child:
         if len(words := agora.words(self.pair)) != 2:
@@ -123,6 +121,8 @@ class Stake(Figure):
             rows.insert(0, {"words_read": 0, "stake": settings.analyst_stake})
         highest = max(1.0, *(row["stake"] for row in rows))
         lowest = min(settings.min_analyst_stake, *(row["stake"] for row in rows))
+        ticks = [10.0**power for power in range(-6, 4) if lowest <= 10.0**power <= highest]
+        scale = {"type": "log", "domain": [lowest, highest], "ticks": ticks, "tickFormat": "~g"}
         return chart(
             "analyst stake",
             f"The analyst's stake by words read: now {figures(rows[-1]['stake'])} times the pot.",
@@ -131,10 +131,5 @@ class Stake(Figure):
             height=220,
             marginLeft=46,
             x=words_axis(book_words(self.session)),
-            y={"label": "A, its stake for each unit in the pot", "type": "log", "domain": [lowest, highest]}
-            | {
-                "grid": True,
-                "ticks": [10.0**power for power in range(-6, 4) if lowest <= 10.0**power <= highest],
-                "tickFormat": "~g",
-            },
+            y={"label": "A, its stake for each unit in the pot", "grid": True, **scale},
         )

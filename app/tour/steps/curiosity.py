@@ -54,18 +54,13 @@ class Tastes(Figure):
             in_order = self.run.settings.order == "page"
             note = h("p.empty", "This run reads in page order, so it tastes nothing.")
             return note if in_order else waiting("No page has been chosen yet."), experiments
-        usual = (
-            (1 if self.run.settings.order == "novelty" else A_TELLING_CHOICE)
-            if self.run.done
-            else len(choices)
-        )
+        telling = 1 if self.run.settings.order == "novelty" else A_TELLING_CHOICE
+        usual = telling if self.run.done else len(choices)
         at = min(usual if self.at is None else self.at, len(choices) - 1)
+        slider = self.slider("choice", f"Choice {at + 1} of {len(choices)}", at + 1, 1, len(choices))
         return (
             self._chart(choices[at]),
-            h(
-                "div.controls",
-                self.slider("choice", f"Choice {at + 1} of {len(choices)}", at + 1, 1, len(choices)),
-            ),
+            h("div.controls", slider),
             h("p.verdict.roomy", self._why(choices[at]), " ", self._fate_of_noise()),
             experiments,
         )
@@ -118,23 +113,19 @@ class Tastes(Figure):
             return f"{name} was chosen because, at {taste:.1f} bits a word, it is the strangest on offer."
         refused = f" Refused as noise: {counted(len(choice.noise), 'page')}." if choice.noise else ""
         nearest = f"its taste, {taste:.2f}, is the nearest to the aim of {choice.target:.2f}"
-        if choice.target and all(
-            t < choice.target for p, t in choice.tastes.items() if p not in choice.noise
-        ):
+        readable = (taste for page, taste in choice.tastes.items() if page not in choice.noise)
+        if choice.target and max(readable) < choice.target:
             nearest += ", which nothing on offer reaches"
-        return (
-            f"{name} was chosen because {nearest}. Lately pages have tasted of m = {choice.m:.2f}.{refused}"
-        )
+        lately = f"Lately pages have tasted of m = {choice.m:.2f}."
+        return f"{name} was chosen because {nearest}. {lately}{refused}"
 
     def _fate_of_noise(self) -> str:
         run, planted = self.run, self.session.plan.link.noise
         if not (planted and run.done):
             return ""
         eaten = len({point.page for point in run.curve if point.origin == "planted"})
-        lost = sum(run.origins[page] == "book" for page in run.shelf.noise)
-        return (
-            f"In the end it read {eaten} of the {planted} noise pages, and lost {counted(lost, 'real page')}."
-        )
+        lost = counted(sum(run.origins[page] == "book" for page in run.shelf.noise), "real page")
+        return f"In the end it read {eaten} of the {planted} noise pages, and lost {lost}."
 
 
 class Orders(Figure):

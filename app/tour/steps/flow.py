@@ -35,17 +35,12 @@ class Flow(Figure):
                 self.button("controls.read", "Start reading"),
                 self.button("controls.word", "Read one word"),
             )
-            return h(
-                "div.empty.tall",
-                h("p", empty),
-                h("div.controls", steps),
-            )
+            return h("div.empty.tall", h("p", empty), h("div.controls", steps))
         reading = self.run.readings[-1]
         at = len(reading.costs) - 1
         assert reading.settlements is not None
-        where = (
-            f"{self.session.page_name(reading.page).capitalize()}, word {at + 1:,} of {len(reading.words):,}"
-        )
+        page = self.session.page_name(reading.page).capitalize()
+        where = f"{page}, word {at + 1:,} of {len(reading.words):,}"
         return h(
             "div.pair.steady",
             h(

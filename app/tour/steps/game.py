@@ -85,9 +85,8 @@ class Game(Figure):
         markets = sum(each.market_bits for each in self.outcomes)
         totals = stats({"You have paid": f"{yours:.1f} bits", "The market has paid": f"{markets:.1f} bits"})
         if not self.outcomes:
-            return totals, h(
-                "p.quiet", "Spread your bet over the five outcomes, then reveal. Fewer bits is better."
-            )
+            advice = "Spread your bet over the five outcomes, then reveal. Fewer bits is better."
+            return totals, h("p.quiet", advice)
         rows = (
             (
                 (quoted(each.word), not each.offered and h("small.quiet", " anything else")),

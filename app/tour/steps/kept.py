@@ -53,11 +53,10 @@ class Kept(Figure):
                 self.button("confirm", "No, keep it", id="forget"),
                 self.button("forget", "Yes, forget it all", value="everywhere", look="danger"),
             )
+        nothing = h("p.quiet", "Pages, books and markets that you add will be listed here.")
         return (
             h("p.label", "Kept in this browser"),
-            h("ul.kept", items)
-            if items
-            else h("p.quiet", "Pages, books and markets that you add will be listed here."),
+            h("ul.kept", items) if items else nothing,
             h("div.controls", self.button("download", "Download this market"), forgetting),
             h(
                 "p.quiet.small",

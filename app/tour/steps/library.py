@@ -15,6 +15,7 @@ from agora.pond.study import Study
 from tour.charts import chart, ink, ladder, level, margin_labels, mark
 from tour.figure import Figure, Job, Work, table, within
 from tour.steps.exam import opponents
+from tour.steps.pond import visible
 from tour.steps.writing import Desk
 
 MOST_READ, MOST_EXAMINED = 400_000, 150_000  # characters
@@ -58,9 +59,8 @@ class PondFigure(Figure):
         read, exam = as_bytes(self.session.open_pages).decode(), as_bytes(self.run.exam.running).decode()
         try:
             if len(exam) > MOST_EXAMINED:
-                raise AgoraError(
-                    f"In the page, the pond takes an exam of at most {MOST_EXAMINED:,} characters."
-                )
+                limit = f"{MOST_EXAMINED:,} characters"
+                raise AgoraError(f"In the page, the pond takes an exam of at most {limit}.")
             stages = studying(read[:MOST_READ], exam)
             while True:
                 progress = next(stages)
@@ -114,9 +114,8 @@ class Library(PondFigure):
             self.place %= len(study.test_text)
             step = study.step(self.place, sigma=self.sigma, w=self.w)
             prediction = step.prediction
-            paid = (
-                f" It cost {step.bits:.2f} bits; the readout alone would have paid {step.readout_bits:.2f}."
-            )
+            paid = f" It cost {step.bits:.2f} bits; "
+            paid += f"the readout alone would have paid {step.readout_bits:.2f}."
             came = h("p.verdict", "The sealed page goes on with ", character(step.character), ".", paid)
         stepping = (
             self.button("step", "←", value=-1, disabled=self.place is None, aria_label="Back one character"),
@@ -143,26 +142,21 @@ class Library(PondFigure):
     def _passages(self, prediction: Prediction) -> Child:
         def ending(text: str, shared: int) -> Html:
             cut = len(text) - min(shared, len(text))
-            return h(
-                "span.ending-of", h("span", text[:cut], h("mark", text[cut:]) if shared else None), dir="auto"
-            )
+            marked = h("mark", text[cut:]) if shared else None
+            return h("span.ending-of", h("span", text[:cut], marked), dir="auto")
 
-        shown = prediction.passages[:PASSAGES]
-        rows: list[tuple[Child, ...]] = [
-            (h("b", ending(prediction.context, 0) if prediction.context else "(nothing)"), "?", "")
-        ]
-        rows += [
-            (ending(each.before, each.shared), character(each.next), percent(each.vote)) for each in shown
-        ]
+        query = h("b", ending(prediction.context, 0) if prediction.context else "(nothing)")
+        rows: list[tuple[Child, ...]] = [(query, "?", "")]
+        for each in prediction.passages[:PASSAGES]:
+            rows.append((ending(each.before, each.shared), character(each.next), percent(each.vote)))
         if farther := prediction.passages[PASSAGES:]:
-            rows.append(
-                (h("span.quiet", f"{len(farther)} farther"), "", percent(sum(each.vote for each in farther)))
-            )
+            vote = sum(each.vote for each in farther)
+            rows.append((h("span.quiet", f"{len(farther)} farther"), "", percent(vote)))
         if prediction.drawer_size:
             rows.append((h("span.quiet", "the whole drawer"), "", percent(prediction.drawer_vote)))
         drawer = h("span", f"{prediction.drawer_size:,} states")
         return (
-            h("p.label", h("b", "Drawer ", quoted(prediction.label.replace(" ", "·"))), drawer),
+            h("p.label", h("b", "Drawer ", quoted(visible(prediction.label))), drawer),
             table(("Passage", "Next", "Vote"), rows, "passages"),
         )
 
@@ -217,7 +211,5 @@ class Ladder(PondFigure):
         if (bits := self.session.exam_bits) is not None:
             rungs.append(("market" if self.run.done else "market so far", bits, "market"))
         partial = sum(len(word) + 1 for page in self.session.open_pages for word in page) > MOST_READ
-        note = (
-            f"The pond and the n-grams have read only the first {MOST_READ:,} characters of this long book."
-        )
+        note = f"The pond and the n-grams have read only this long book's first {MOST_READ:,} characters."
         return ladder("learners", "Bits per word", rungs), partial and h("p.quiet", note)

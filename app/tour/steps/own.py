@@ -81,16 +81,16 @@ class Surprise(Figure):
         if saved.is_market(data):
             with self.stage.keepsakes.on_trial("market", shortened(name), file["content"]) as key:
                 self.stage.begin(replace(self.session.plan, market=key))
-            self.stage.notices.append(
-                f"Opened a market that has read {counted(self.market.words_read, 'word')}."
-            )
+            read = counted(self.market.words_read, "word")
+            self.stage.notices.append(f"Opened a market that has read {read}.")
         else:
             self._open_book(name, decode(data, name, TEXT_LIMIT))
 
     def _open_book(self, name: str, text: str) -> None:
         with self.stage.keepsakes.on_trial("book", shortened(name), text) as key:
             self.stage.open_book(key)
-        advice = "It kept your place." if self.stage.catching_up or self.session.started else "Press Read."
+        begun = self.stage.catching_up or self.session.started
+        advice = "It kept your place." if begun else "Press Read."
         self.stage.notices.append(f"Your book is open, on {len(self.run.book.pages):,} pages. {advice}")
 
     def on_word(self, value: str) -> None:

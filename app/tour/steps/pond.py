@@ -130,27 +130,17 @@ class Dendrogram(Stirred):
 
         lay_out(root)
         ends = {"x1": "distance", "y1": "place", "x2": "child_distance", "y2": "child_place"}
-        label = {
-            "frameAnchor": "right",
-            "dx": 70,
-            "textAnchor": "end",
-            "fontFamily": "ui-monospace, monospace",
-        }
-        ending = {
-            "dx": -3,
-            "dy": -7,
-            "textAnchor": "end",
-            "fontWeight": 700,
-            "fontFamily": label["fontFamily"],
-        }
+        type_style = {"textAnchor": "end", "fontFamily": "ui-monospace, monospace", "fill": ink("ink")}
+        label = {"frameAnchor": "right", "dx": 70, **type_style}
+        ending = {"dx": -3, "dy": -7, "fontWeight": 700, **type_style}
         return chart(
             "dendrogram",
             "States of the pond, clustered by distance. In order: "
             + ", ".join(str(leaf["text"]) for leaf in leaves),
             links,
             mark("link", None, None, curve="step-before", stroke=ink("pond"), strokeWidth=1.25, **ends),
-            mark("text", leaves, None, y="place", text="text", fill=ink("ink"), **label),
-            mark("text", endings, None, x="distance", y="place", text="text", fill=ink("ink"), **ending),
+            mark("text", leaves, None, y="place", text="text", **label),
+            mark("text", endings, None, x="distance", y="place", text="text", **ending),
             height=66 + 14 * len(leaves),
             marginLeft=8,
             marginRight=74,

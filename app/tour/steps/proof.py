@@ -54,8 +54,8 @@ class Proof(Figure):
         sizes = [
             ("plain text", len(self.session.exam_texts()[1]), "maker"),
             ("market", len(step.data), "market"),
+            ("deflate", round(deflate * words / 8), "deflate"),
         ]
-        sizes.append(("deflate", round(deflate * words / 8), "deflate"))
         verdict = f"The prices added up to {step.reported_bits / 8:,.1f} bytes, and the file has {len(step.data):,}. "
         if step.stage == "done":
             verdict += (
@@ -63,9 +63,8 @@ class Proof(Figure):
                 if step.round_trip
                 else "The words did not come back."
             )
-        back = agora.join(
-            map(shortened, self.decoded[-WORDS_SHOWN:] if self.job else self.decoded[:WORDS_SHOWN])
-        )
+        shown = self.decoded[-WORDS_SHOWN:] if self.job else self.decoded[:WORDS_SHOWN]
+        back = agora.join(map(shortened, shown))
         return (
             controls,
             h(

@@ -13,11 +13,8 @@ from tour.figure import Figure, Work
 from tour.steps.exam import opponents
 
 CLASSIC = "classic"  # every other trial goes by the reforms that are on, joined with "+"
-PARTS = {
-    "spelling": "New words",
-    "market": "Known words",
-    "maker": "Punctuation",
-}  # a Bill's, with their colours
+# The parts of a Bill, by their colours.
+PARTS = {"spelling": "New words", "market": "Known words", "maker": "Punctuation"}
 
 
 def switched_on(settings: Settings) -> tuple[str, ...]:
@@ -117,26 +114,17 @@ class Reforms(Figure):
         steps = ["settle by page", *self.on]
         bars: list[Row] = []
 
-        def add(
-            name: str, start: float | None, end: float | None, colour: str, *, whole: bool = False
-        ) -> None:
+        def add(name: str, start: float | None, end: float | None, colour: str) -> None:
+            """A bar from the axis is a score, and any other is a change."""
             if start is not None and end is not None:
-                text = f"{end:.2f}" if whole else signed(end - start)
-                bars.append(
-                    {
-                        "step": name,
-                        "from": start,
-                        "to": end,
-                        "text": text,
-                        "colour": ink(colour),
-                    }
-                )
+                text = f"{end:.2f}" if start == low else signed(end - start)
+                bars.append({"step": name, "from": start, "to": end, "text": text, "colour": ink(colour)})
 
-        add("deflate", low, rivals.get("deflate"), "deflate", whole=True)
-        add(CLASSIC, low, scores[0], "market", whole=True)
+        add("deflate", low, rivals.get("deflate"), "deflate")
+        add(CLASSIC, low, scores[0], "market")
         for name, before, after in zip(steps, scores, scores[1:], strict=False):
             add(name, before, after, "gain" if (after or 0) < (before or 0) else "loss")
-        add("reformed", low, scores[-1], "market", whole=True)
+        add("reformed", low, scores[-1], "market")
         ppmd = [{"bits": rivals["PPMd"], "text": f"PPMd {rivals['PPMd']:.2f}"}] if "PPMd" in rivals else []
         names = ["deflate", CLASSIC, *steps, "reformed"]
         label = {"y": "step", "text": "text", "frameAnchor": "right", "textAnchor": "end", "dx": 42}

@@ -23,9 +23,8 @@ class Replay(Figure):
         if self.place:
             return self.place
         readings = self.run.readings
-        return len(readings) - 1, len(readings[-1].costs) - 1 if self.run.reading else _telling_word(
-            readings[-1]
-        )
+        at = len(readings[-1].costs) - 1 if self.run.reading else _telling_word(readings[-1])
+        return len(readings) - 1, at
 
     def on_reading(self, value: str) -> None:
         self.place = int(within(value, 0, len(self.run.readings) - 1)), 0
@@ -47,16 +46,13 @@ class Replay(Figure):
     def view(self) -> Child:
         readings = self.run.readings
         if not readings:
-            return h(
-                "p.empty", "This market was opened from a file, which does not hold its past settlements."
-            )
+            return h("p.empty", "This market came from a file, which does not hold its past settlements.")
         number, at = self._where()
         reading = readings[number]
         assert reading.settlements is not None
         settlement, read = reading.settlements[at], len(reading.costs)
-        listed = sorted(
-            {0, *range(max(number - NEARBY, 0), min(number + NEARBY, len(readings))), len(readings) - 1}
-        )
+        nearby = range(max(number - NEARBY, 0), min(number + NEARBY, len(readings)))
+        listed = sorted({0, *nearby, len(readings) - 1})
         pages = {str(each): f"{each + 1}: {self.session.page_name(readings[each].page)}" for each in listed}
 
         return (
@@ -69,11 +65,7 @@ class Replay(Figure):
             ),
             h(
                 "div.pair.steady",
-                h(
-                    "div",
-                    stretch(reading, at, "replay.word"),
-                    heat_key(),
-                ),
+                h("div", stretch(reading, at, "replay.word"), heat_key()),
                 h("div", settlement_view(settlement)),
             ),
             h("div.workings", worked_equations(settlement, self.run.settings)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agora import Settings
 from agora.display.bets import colour
-from agora.display.markup import Html, h
+from agora.display.markup import Child, Html, h
 from agora.display.words import quoted
 from agora.records import Bet, Settlement
 from tour.maths import added, equation, fraction, number, power, row, symbol
@@ -25,7 +25,7 @@ def worked_equations(settlement: Settlement, settings: Settings) -> Iterator[Htm
         kept = row(number(seen.count), "−", HALF) if seen.count else number(0)
         escape = fraction(number(seen.distinct), row(number(2), "×", number(seen.total)))
         terms = fraction(kept, number(seen.total)), "+", escape, "×", _own(maker.belief, maker)
-        says = "What ", quoted(deepest.context), " believes"
+        says: Child = "What ", quoted(deepest.context), " believes"
         yield equation("1", says, symbol("β", depth), "=", *terms, "=", _own(deepest.belief, deepest))
 
     if settings.rules == "classic":
@@ -45,20 +45,13 @@ def worked_equations(settlement: Settlement, settings: Settings) -> Iterator[Htm
     )
     spelling = ("+", number(settlement.spelling_bits)) if settlement.new else ()
     bits = number(settlement.cost), h("mtext", "\xa0bits")
-    yield equation(
-        "3",
-        "The cost, with its spelling" if settlement.new else "The cost",
-        row(*logarithm),
-        *spelling,
-        "=",
-        *bits,
-    )
+    says = "The cost, with its spelling" if settlement.new else "The cost"
+    yield equation("3", says, row(*logarithm), *spelling, "=", *bits)
 
     if deepest and deepest.trust_before and deepest.trust_after and deepest.rival_belief:
         edge = fraction(_own(deepest.belief, deepest), _own(deepest.rival_belief, bets[depth - 1]))
         growth = number(deepest.trust_before), "×", power(edge, number(settings.eta))
         clipped = deepest.trust_after in (settings.min_trust, settings.max_trust)
         result = (h("mtext", ", clipped to\xa0") if clipped else "="), number(deepest.trust_after)
-        yield equation(
-            "4", ("New trust in ", quoted(deepest.context)), symbol("τ", depth), "←", *growth, *result
-        )
+        says = "New trust in ", quoted(deepest.context)
+        yield equation("4", says, symbol("τ", depth), "←", *growth, *result)

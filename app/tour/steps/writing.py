@@ -41,13 +41,12 @@ class Desk(Figure):
         return self._written
 
     def desk(self, opening: str, rest: str) -> Child:
+        heat = f"Temperature {self.temperature:.1f}"
         return (
             h(
                 "div.controls",
                 self.text_field("prompt", "Begin with", self.prompt),
-                self.slider(
-                    "temperature", f"Temperature {self.temperature:.1f}", self.temperature, 0, 2, 0.1
-                ),
+                self.slider("temperature", heat, self.temperature, 0, 2, 0.1),
                 self.field("seed", "Seed", self.seed, "narrow", type="number", min=0, max=999_999),
                 self.button("seed", "Write another", value=self.seed + 1),
             ),
