@@ -7,7 +7,7 @@ import re
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,8 +17,10 @@ from builder.sources import node, npm_package, pypi_file
 from builder.stamps import refresh
 
 PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
-# PyScript fetches its plugins on starting, whatever its configuration says.
-PYSCRIPT = ("core", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
+# PyScript fetches each plugin unless both its kinds of Python turn it off, and "error" even then.
+PYSCRIPT = ("core", "error")
+PLUGINS = ("codemirror", "deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
+NO_PLUGINS = {"plugins": [f"!{name}" for name in PLUGINS]}
 WHEELS = ("numpy", "charset-normalizer", "filetype")
 # The module in which each of the page's two Pythons starts, by the name of its archive.
 ENTRIES = {"page": "tour.browser.page", "worker": "tour.browser.worker"}
@@ -48,11 +50,11 @@ def own_files(entry: str) -> list[Path]:
 
 
 def asked_for(source: str) -> Iterator[str]:
-    """The modules that some code needs: what it imports, parts of NumPy that it uses, and codecs that it names."""
+    """What some code imports, the parts of NumPy that it uses, and the codecs that it names."""
     yield from named(ast.parse(source), "")
     yield from {f"numpy.{name}" for name in re.findall(r"\bnp\.(\w+)", source)}.intersection(DEAD_END_MODULES)
     for string in re.findall(r"[\"']([\w-]+)[\"']", source):
-        with suppress(LookupError):
+        with suppress(LookupError, UnicodeError):
             "".encode(string)  # refuses codecs that are not for text
             yield codecs.getincrementaldecoder(string).__module__
 
@@ -75,11 +77,6 @@ def write_archives(folders: Path, into: Path) -> None:
                 zipped.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED, 9)
 
 
-def _unpack(archives: Iterable[Path], folder: Path) -> None:
-    for archive in archives:
-        shutil.unpack_archive(archive, folder, "zip")
-
-
 def build_runtime() -> Path:
     folder, request = CACHE / "runtime", CACHE / "imports.json"
     CACHE.mkdir(exist_ok=True)
@@ -99,8 +96,9 @@ def build_runtime() -> Path:
         for script in (each for each in scripts if each.name.startswith(PYSCRIPT)):
             (folder / script.name).write_bytes(script.read_bytes().split(b"//# sourceMappingURL=")[0])
         with tempfile.TemporaryDirectory() as scratch:
-            _unpack([pyodide / "python_stdlib.zip"], Path(scratch, "python_stdlib"))
-            _unpack(map(pypi_file, WHEELS), Path(scratch, "packages"))
+            shutil.unpack_archive(pyodide / "python_stdlib.zip", Path(scratch, "python_stdlib"))
+            for project in WHEELS:
+                shutil.unpack_archive(pypi_file(project), Path(scratch, "packages"), "zip")
             node("prune.mjs", scratch, feed=request.read_text())
             write_archives(Path(scratch), folder)
 

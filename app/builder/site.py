@@ -13,7 +13,7 @@ from builder.claims import all_scores, measurements
 from builder.essay import essay, maths_characters, recording, template
 from builder.findings import findings
 from builder.licences import licences
-from builder.runtime import ENTRIES, build_runtime, own_files, write_archives
+from builder.runtime import ENTRIES, NO_PLUGINS, build_runtime, own_files, write_archives
 from builder.sources import node
 from builder.stamps import fingerprint, refresh
 from builder.texts import build_corpora
@@ -77,12 +77,9 @@ def _assemble() -> None:
         "worker": f"{app}/worker.py",
         "workerArchives": [f"{runtime}/packages.zip", f"{app}/worker.zip"],
     }
-    config = {
-        "interpreter": manifest["interpreter"],
-        "plugins": ["!error"],
-        "files": {f"{app}/page.zip": "./*"},
-    }
+    config = {"interpreter": manifest["interpreter"], "files": {f"{app}/page.zip": "./*"}, **NO_PLUGINS}
     paths = {"app": app, "manifest": json.dumps(manifest), "config": escape(json.dumps(config))}
+    paths["no_plugins"] = json.dumps(NO_PLUGINS)
     index = SITE / "index.html"
     index.write_text(essay(page, views, paths | findings(all_scores(), tour.stage.session.market)), "utf-8")
     constants = f'const RELEASE = "{fingerprint([index])}";\nconst FILES = {json.dumps(list(shipped))};\n'

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agora.pages import Book
 from builder import ROOT
+from builder.runtime import NO_PLUGINS
 from builder.sources import npm_package, pypi_file
 
 PAGE = """<!doctype html>
@@ -18,7 +19,8 @@ PAGE = """<!doctype html>
   globalThis.worker = PyWorker("bare.py", {{ version, config }});
 </script>
 <body data-state="loading">
-<script type="py" config='{{"interpreter": "{runtime}/pyodide.mjs"}}'>
+<mpy-config>{config}</mpy-config>
+<script type="py" config='{config}'>
 import js
 await (await js.worker).sync.run("0")
 js.document.body.dataset.state = "ready"
@@ -41,7 +43,8 @@ def write_bare_page(site: Path, folder: Path, *, stock: bool = False) -> Path:
             npm_package("pyodide") / "python_stdlib.zip", folder / runtime.name / "python_stdlib.zip"
         )
         shutil.copyfile(pypi_file("numpy"), folder / runtime.name / "packages.zip")
-    (folder / "index.html").write_text(PAGE.format(runtime=runtime.name))
+    config = json.dumps({"interpreter": f"{runtime.name}/pyodide.mjs", **NO_PLUGINS})
+    (folder / "index.html").write_text(PAGE.format(runtime=runtime.name, config=config))
     (folder / "bare.py").write_text(WORKER)
     return folder
 
