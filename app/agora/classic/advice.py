@@ -29,7 +29,7 @@ class Advice:
         (self._tables,) = analyst.is_thin(seats.table_depths()).nonzero()
         self._slots = np.zeros((len(self._tables), analyst.advisers.shape[1]), np.intp)
         self._lacking = np.zeros(len(self._tables), np.int64)  # the bits of the advisers who have no count
-        self._renewed_at = np.full(len(seats.numbers), -1.0)  # by word: the analyst's, at the last look
+        self._renewed_at = np.zeros(len(seats.numbers))  # by word: the analyst's, at the last look
         self._asked: Mask = np.zeros(1, bool)  # by trader: whether it has advised at any of these tables
         self._keep(np.arange(len(self._tables)))
 

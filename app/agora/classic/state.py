@@ -85,3 +85,4 @@ def _restore_analyst(
     analyst.advisers = traders.one_word_traders(analyst.analogues)
     analyst.has_advisers = np.count_nonzero(analyst.advisers, axis=1) > 0
     require(np.allclose(analyst.weights.sum(axis=1), analyst.has_advisers), "weights that add up to 1")
+    require(analyst.renewed_at[analyst.has_advisers].all(), "a count for each list of analogues")
