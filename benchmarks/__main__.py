@@ -4,13 +4,14 @@ import argparse
 import json
 import os
 import platform
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.report import Table
+from benchmarks.report import TARGET_COLUMNS, Table
 from builder import ROOT
 
 RESULTS = Path(__file__).with_name("results")
@@ -32,23 +33,31 @@ def machine() -> str:
     return f"{system}, Python {platform.python_version()}, NumPy {np.__version__}"
 
 
+def grid(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in [columns, ["---"] * len(columns), *rows])
+
+
 def markdown(table: Table) -> str:
-    rows = [table.columns, ["---"] * len(table.columns), *table.rows]
-    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return f"### {table.title}\n\n{table.method}\n\n{lines}\n"
+    return f"### {table.title}\n\n{table.method}\n\n{grid(table.columns, table.rows)}"
 
 
 def results_page() -> str:
+    paths = {name: RESULTS / f"{name}.json" for name in BENCHMARKS}
+    reports = {name: json.loads(path.read_bytes()) for name, path in paths.items() if path.exists()}
+    headlines = [[*row, f"`{name}`"] for name, each in reports.items() for row in each.get("headlines", [])]
     parts = [
         "# Results\n",
         "`python3 build.py bench` measures everything here and writes this page. Times are for the machine "
         "named in each section; compare the ratios, which come from peers run beside Agora.\n",
+        "## Speed at a glance\n",
+        "On `shakespeare`, under the classic rules unless it says otherwise. `python3 build.py bench NAME` runs "
+        "one benchmark, whose section below has the method and the other sizes of text. The JavaScript "
+        "market has no analyst.\n",
+        grid([*TARGET_COLUMNS, "Benchmark"], headlines),
     ]
-    for name, title in BENCHMARKS.items():
-        if (path := RESULTS / f"{name}.json").exists():
-            report = json.loads(path.read_bytes())
-            parts += [f"## {title}\n", f"`python3 build.py bench {name}` ({report['machine']})\n"]
-            parts += [markdown(Table(**table)) for table in report["tables"]]
+    for name, report in reports.items():
+        parts += [f"## {BENCHMARKS[name]}\n", f"`python3 build.py bench {name}` ({report['machine']})\n"]
+        parts += [markdown(Table(**table)) for table in report["tables"]]
     return "\n".join(parts)
 
 
@@ -62,7 +71,7 @@ def main() -> None:
         parser.error(f"there is no benchmark called {unknown.pop()!r}")
     for name in names:
         report = import_module(f"benchmarks.{name}").measure()
-        print(*map(markdown, report.tables), sep="\n", flush=True)
+        print(*map(markdown, report.tables), grid(TARGET_COLUMNS, report.headlines), sep="\n", flush=True)
         saved = json.dumps({"machine": machine(), **asdict(report)}, indent=1, ensure_ascii=False)
         (RESULTS / f"{name}.json").write_text(saved + "\n", "utf-8")
         (ROOT / "docs/results.md").write_text(results_page(), "utf-8")

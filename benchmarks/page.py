@@ -13,7 +13,7 @@ from agora import Settings
 from agora.pages import Book
 from agora_cli.serve import Files
 from benchmarks.peers.bare_page import plain_python, write_bare_page
-from benchmarks.report import Report, Table, verdict
+from benchmarks.report import TARGET_COLUMNS, Report, Row, Table, against, at_most, verdict
 from benchmarks.speed import javascript_seconds
 from benchmarks.texts import CORPUS, LONG, SHORT, text_file, words_of
 from builder import SITE
@@ -21,7 +21,6 @@ from builder.site import files
 from builder.texts import catalogue, cut
 from tests.driving import Reader, chromium, serving
 
-COLUMNS = ["What", "Target", "Measured", "Verdict"]
 READ = "[data-testid=read]"
 PHRASE = "and the man said to her that it was not so"
 TYPED = [PHRASE[:length] for length in range(1, len(PHRASE) + 1) if PHRASE[length - 1] != " "]
@@ -62,14 +61,6 @@ def run_seconds(reader: Any) -> float:
     return float(seconds)
 
 
-def row(what: str, limit: float, value: float, unit: str, note: str = "") -> list[str]:
-    return [what, f"{limit:g}{unit}", f"{value:.3g}{unit}{note}", verdict(value <= limit)]
-
-
-def against(what: str, limit: float, seconds: float, peer: float) -> list[str]:
-    return row(what, limit, seconds / peer, "×", f" ({seconds:.2f} s against {peer:.2f} s)")
-
-
 def measure() -> Report:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         site = Path(shutil.copytree(SITE, Path(scratch, "site")))
@@ -81,12 +72,10 @@ def measure() -> Report:
             serving(write_bare_page(site, Path(scratch, "bare"))) as bare,
             serving(write_bare_page(site, Path(scratch, "stock"), stock=True)) as stock,
         ):
-            tables = [
-                starting(browser, address, bare, stock),
-                reading(browser, address, bare),
-                answering(browser, address),
-            ]
-    return Report(tables)
+            races = racing(browser, address)
+            start, read = starting(browser, address, bare, stock), reading(browser, address, bare)
+            answers, slowest = answering(browser, address)
+        return Report([start, read, answers], headlines=[*races, slowest, second_visit(browser)])
 
 
 def starting(browser: Any, *addresses: str) -> Table:
@@ -103,39 +92,55 @@ def starting(browser: Any, *addresses: str) -> Table:
                     )
                 )
     ready, least, stock = map(statistics.median, starts.values())
-    served: list[tuple[str, int]] = []
-
-    class Counting(Files):
-        def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-            served.append((self.path, int(code)))
-
-    with serving(SITE, Counting) as counted, visit(browser, counted) as reader:
-        reader.page.wait_for_function("navigator.serviceWorker.controller")
-        served.clear()
-        reader.open()
-    again = sum(code == 200 for _, code in served)
     return Table(
         "Starting",
         f"Chromium {browser.version}, from a local server with an empty cache; medians of five. The bare page "
         "starts PyScript and, beside it, a worker with NumPy, from the packages as published. It does nothing else.",
-        COLUMNS,
+        TARGET_COLUMNS,
         [
-            row("Prose is painted", 0.5, statistics.median(paints) / 1000, " s"),
+            at_most("Prose is painted", 0.5, statistics.median(paints) / 1000, " s"),
             against("Ready, against a bare page", 1.2, ready, stock),
             against("Ready, against a bare page on Agora's precompiled runtime", 1.2, ready, least),
-            row(
+            at_most(
                 "The whole site, gzipped",
                 13,
                 sum(len(gzip.compress(f.read_bytes())) for f in files(SITE)) / 1e6,
                 " MB",
             ),
-            row("Files downloaded on a second visit", 0, again, ""),
         ],
     )
 
 
+def second_visit(browser: Any) -> Row:
+    served: list[int] = []
+
+    class Counting(Files):
+        def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+            served.append(int(code))
+
+    with serving(SITE, Counting) as counted, visit(browser, counted) as reader:
+        reader.page.wait_for_function("navigator.serviceWorker.controller")
+        served.clear()
+        reader.open()
+    return at_most("Files downloaded on a second visit", 0, served.count(200), "")
+
+
+def racing(browser: Any, address: str) -> list[Row]:
+    rows = []
+    for which, link, limit in ("no analyst", "?analyst=off", 2), ("with the analyst", "", 4):
+        peers, firsts, laters = [], [], []
+        for _ in range(5):
+            peers.append(javascript_seconds(CORPUS, 3))
+            with visit(browser, address, link) as reader:
+                firsts.append(run_seconds(reader))
+                laters += [run_seconds(reader) for _ in range(3)]
+        for when, seconds in ("later runs", laters), ("a visit's first run", firsts):
+            what = f"A whole run in the browser, {which}, against JavaScript: {when}"
+            rows.append(against(what, limit, statistics.median(seconds), statistics.median(peers)))
+    return rows
+
+
 def reading(browser: Any, address: str, bare: str) -> Table:
-    javascript = javascript_seconds(CORPUS, 7)
     with visit(browser, bare) as reader:
         code = plain_python(Book.cut(words_of(CORPUS), Settings()))
         plain = statistics.median(
@@ -162,10 +167,7 @@ def reading(browser: Any, address: str, bare: str) -> Table:
         longest = max(reader.page.evaluate("stopwatch.longTasks"), default=0)
         pauses = [pause_seconds(reader, 150 + 50 * turn) for turn in range(20)]
         classic = statistics.median(runs)
-        alone = statistics.median(run_seconds(reader.apply(analyst="off")) for _ in range(5))
-        reformed = statistics.median(
-            run_seconds(reader.apply(analyst="on", rules="reformed")) for _ in range(3)
-        )
+        reformed = statistics.median(run_seconds(reader.apply(rules="reformed")) for _ in range(3))
         reformed_pauses = [pause_seconds(reader, 300 + 200 * turn) for turn in range(10)]
         reader.apply(rules="classic").open_file(
             "moby-dick.txt", cut(catalogue()["moby-dick"], 10**9).encode()
@@ -179,23 +181,24 @@ def reading(browser: Any, address: str, bare: str) -> Table:
         "Reading",
         f"A whole `{CORPUS}` run at full speed, from the click on Read until done, with the exam chart in "
         "sight and being redrawn. Plain Python is the tests' oracle with no analyst, in the same browser; the "
-        "JavaScript peer runs in Node. Browsers report only tasks of over 50 ms, so 0 means that there was none. "
+        "JavaScript peer runs in Node, before each visit. A first run is the median of five visits, and is slower "
+        "because the browser is still compiling WebAssembly; later runs are the next three of each. Browsers report only tasks of over 50 ms, so 0 means that there was none. "
         "Live objects are the bytes that the worker's garbage collector can see. Reserved memory is both "
         "interpreters' heaps and the page's own; a WebAssembly heap grows in steps as it fragments, and never shrinks.",
-        COLUMNS,
+        TARGET_COLUMNS,
         [
             against("With the analyst, against plain Python", 0.5, classic, plain),
-            against("With the analyst, against JavaScript", 4, classic, javascript),
-            against("Without the analyst, against JavaScript", 2, alone, javascript),
-            row("Under the reformed rules", 12, reformed, " s"),
-            row("Pause, the slowest of 20", 100, 1000 * max(pauses), " ms"),
-            row("Pause under the reformed rules, the slowest of 10", 100, 1000 * max(reformed_pauses), " ms"),
-            row("Longest main-thread task, over 22 runs", 100, longest, " ms"),
-            row("Live objects after twenty more runs with resets", 1.01, live[-1] / live[1], "×"),
-            row(
+            at_most("Under the reformed rules", 12, reformed, " s"),
+            at_most("Pause, the slowest of 20", 100, 1000 * max(pauses), " ms"),
+            at_most(
+                "Pause under the reformed rules, the slowest of 10", 100, 1000 * max(reformed_pauses), " ms"
+            ),
+            at_most("Longest main-thread task, over 22 runs", 100, longest, " ms"),
+            at_most("Live objects after twenty more runs with resets", 1.01, live[-1] / live[1], "×"),
+            at_most(
                 "Reserved memory after twenty more runs with resets", 1.01, memory[-1] / memory[1], "×", grown
             ),
-            row(
+            at_most(
                 "Longest task on all of Moby-Dick",
                 100,
                 whale_task,
@@ -212,7 +215,7 @@ def pause_seconds(reader: Any, after: int) -> float:
     return float(reader.page.evaluate("(read) => stopwatch.pressUntil(read, 'paused')", READ))
 
 
-def answering(browser: Any, address: str) -> Table:
+def answering(browser: Any, address: str) -> tuple[Table, Row]:
     columns = {}
     for size, rules in (SHORT, "classic"), (CORPUS, "classic"), (CORPUS, "reformed"), (LONG, "classic"):
         with visit(browser, address, f"?rules={rules}") as reader:
@@ -252,10 +255,15 @@ def answering(browser: Any, address: str) -> Table:
             judged,
         ]
 
-    return Table(
+    slowest = max(ASKS, key=usual.__getitem__)
+    headline = at_most(
+        "Slowest click or keystroke, 95th percentile", 50, 1000 * usual[slowest], " ms", f" ({slowest})"
+    )
+    table = Table(
         "Answering",
         "Clicks and keystrokes are at the 95th percentile, from the event until the figure is drawn and laid "
         f"out. The verdict is for `{CORPUS}` under the classic rules.",
         ["What", *columns, "Target", "Verdict"],
         list(map(line, usual)),
     )
+    return table, headline

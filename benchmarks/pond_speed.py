@@ -1,7 +1,6 @@
 """The pond's time and memory: whole jobs, longer texts, and the reservoir beside reservoirpy's."""
 
 import json
-import sys
 import tempfile
 from collections import deque
 from functools import partial
@@ -14,7 +13,7 @@ from agora.pond import CLASSIC, FAST, Preset, finish, studying
 from agora.pond.alphabet import Alphabet
 from agora.pond.reservoir import Reservoir
 from agora_cli.pond import split
-from benchmarks.report import Job, Report, Table, job, median_seconds, verdict
+from benchmarks.report import AGORA, TARGET_COLUMNS, Job, Report, Table, median_job, median_seconds, target
 from builder.joined import joined
 from builder.wikipedia import build_wikipedia, plain_words
 
@@ -30,8 +29,7 @@ def lengths(characters: int) -> tuple[int, int, int]:
 def command(path: Path, characters: int, *options: str, repeats: int = 1) -> Job:
     """The median run of `agora pond`."""
     parts = (f"--{part}={n}" for part, n in zip(("train", "valid", "test"), lengths(characters), strict=True))
-    line = [sys.executable, "-m", "agora_cli", "pond", str(path), "--json", *parts, *options]
-    return sorted((job(*line) for _ in range(repeats)), key=lambda run: run.seconds)[repeats // 2]
+    return median_job(AGORA, "pond", path, "--json", *parts, *options, repeats=repeats)
 
 
 def library_seconds(text: str, characters: int) -> float:
@@ -101,7 +99,6 @@ def measure() -> Report:
         ("fast: speed against classic", "at least 5×", f"{speedup:.1f}×", speedup >= 5),
         ("fast: memory", "at most 600 MB", f"{fast.peak_megabytes:,.0f} MB", fast.peak_megabytes <= 600),
         ("fast: time for ten times the text", "at most 15×", f"{growth:.1f}×", growth <= 15),
-        ("1,000 units against reservoirpy's quicker rate", "at least 4×", f"{lead:.1f}×", lead >= 4),
     ]
     rates = {
         "the dense product W x alone": product_rate(),
@@ -116,8 +113,8 @@ def measure() -> Report:
                 "Targets",
                 "From the tables below. Two minutes were reported for the classic design's 500,000 searches "
                 "alone; the whole job here includes as many.",
-                ["Measure", "Target", "Measured", "Verdict"],
-                [[*row, verdict(met)] for *row, met in targets],
+                TARGET_COLUMNS,
+                [target(*row) for row in targets],
             ),
             Table(
                 "Whole jobs",
@@ -150,7 +147,7 @@ def measure() -> Report:
             Table(
                 "Reservoir states",
                 "Every state of one text, in single precision. Agora cuts the text into lanes and reads them "
-                "side by side; reservoirpy reads it in one pass.",
+                "side by side; reservoirpy reads it in one pass. The headline ratio is to its quicker rate.",
                 ["Reservoir", "Characters a second"],
                 [[name, f"{rate:,.0f}"] for name, rate in rates.items()],
             ),
@@ -161,4 +158,12 @@ def measure() -> Report:
             "classic_megabytes": classic.peak_megabytes,
             "fast_megabytes": fast.peak_megabytes,
         },
+        [
+            target(
+                "A 1,000-unit reservoir on Wikipedia text, against reservoirpy",
+                "4× as fast",
+                f"{lead:.1f}×",
+                lead >= 4,
+            )
+        ],
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from benchmarks.report import Table, verdict
+from benchmarks.report import TARGET_COLUMNS, Table, target
 
 Data = Mapping[str, Any]
 NEAR = 0.25  # a figure agrees with a reported one if it is within this fraction of it
@@ -105,7 +105,7 @@ def targets(data: Data) -> list[list[str]]:
         ("fast, still learning: bpc against PPMd's", "at most +4%", f"{ratio - 1:+.1%}", ratio <= 1.04),
         ("fast: bpc lost by shuffling keys in each drawer", "at least 0.05", f"{loss:.3f}", loss >= 0.05),
     ]
-    return [[*cells, verdict(met)] for *cells, met in rows]
+    return [target(*row) for row in rows]
 
 
 def tables(data: Data) -> list[Table]:
@@ -130,7 +130,7 @@ def tables(data: Data) -> list[Table]:
             "Targets",
             "On test text. After the keys are shuffled, the vote is tuned afresh, so what is lost is what "
             "the states knew beyond their drawer's label.",
-            ["Measure", "Target", "Measured", "Verdict"],
+            TARGET_COLUMNS,
             targets(data),
         ),
         Table(

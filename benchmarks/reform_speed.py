@@ -8,13 +8,12 @@ from statistics import median
 import agora
 from agora import Market, Run
 from agora.proof import prove
-from benchmarks.report import Report, Table, job, median_seconds, verdict
+from benchmarks.report import TARGET_COLUMNS, Report, Row, Table, job, median_seconds, target, verdict
 from builder import ROOT
 from builder.joined import joined
 from builder.runtime import build_runtime
 from builder.sources import node_tool
 
-COLUMNS = ["Work", "Target", "Measured", "Verdict"]
 IN_PYODIDE = """
 import json, agora
 from agora.proof import prove
@@ -34,25 +33,27 @@ print(json.dumps(dict(seconds=read - started, step=max(steps), proof=proved, bit
 
 
 def measure() -> Report:
-    return Report([native(), on_pyodide()])
+    table, headline = native()
+    return Report([table, on_pyodide()], headlines=[headline])
 
 
 def learning_rate(words: list[str], repeats: int) -> float:
     return len(words) / median_seconds(lambda: Market(rules="reformed").read(words), repeats)
 
 
-def native() -> Table:
+def native() -> tuple[Table, Row]:
     play = agora.words(agora.corpus("shakespeare"))
     long = agora.words(joined().read_text("utf-8")[:4_000_000])[: 10 * len(play)]
-    rows = []
-    for title, words, repeats in [
-        ("a short text", play[:6000], 5),
-        ("a corpus", play, 5),
-        ("joined books", long, 1),
-    ]:
+
+    def learning(what: str, words: list[str], repeats: int) -> Row:
         rate = learning_rate(words, repeats)
-        work = f"Learning {title} ({len(words):,} words)"
-        rows.append([work, "40,000 words/s", f"{rate:,.0f} words/s", verdict(rate >= 40_000)])
+        return target(what, "40,000 words/s", f"{rate:,.0f} words/s", rate >= 40_000)
+
+    headline = learning("Learning under the reformed rules, native", play, 5)
+    rows = [
+        learning("Learning a short text (6,000 words)", play[:6000], 5),
+        learning(f"Learning joined books ({len(long):,} words)", long, 1),
+    ]
     rate = learning_rate(["spam"] * 10**6, 1)
     rows.append(["Learning one word, a million times", "", f"{rate:,.0f} words/s", ""])
 
@@ -70,7 +71,8 @@ def native() -> Table:
         rows.append([title, "", f"{1000 * median_seconds(question):.1f} ms", ""])
     seconds = median_seconds(lambda: prove(run), 1)
     rows.append(["The proof: rereading, coding and decoding", "", f"{seconds:.1f} s", ""])
-    return Table("Natively", "Medians, from words in memory. The corpus is Shakespeare.", COLUMNS, rows)
+    method = "Medians, from words in memory. Where no text is named, it is `shakespeare`."
+    return Table("Natively", method, TARGET_COLUMNS, rows), headline
 
 
 def on_pyodide() -> Table:

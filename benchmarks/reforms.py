@@ -13,7 +13,7 @@ from agora.opponents import reading_and_exam, xz_bits
 from agora.pages import Book
 from agora.proof import prove
 from agora.reforms import REFORMS, Bill, trial, with_reforms
-from benchmarks.report import Report, Table, verdict
+from benchmarks.report import TARGET_COLUMNS, Report, Table, target, verdict
 from builder.ppmd import ppmd_bits
 
 REFORMED = Settings(rules="reformed")
@@ -52,8 +52,8 @@ def measure() -> Report:
     summary = Table(
         "Targets",
         "The tables below give the figures behind these.",
-        ["Claim", "Target", "Measured", "Verdict"],
-        [[*cells, verdict(met)] for *cells, met in targets],
+        TARGET_COLUMNS,
+        [target(*row) for row in targets],
     )
     tables = [summary, against_opponents(exams), reforms, bills(runs), sleep, guard(), proofs]
     return Report(tables, {"exams": exams, "savings": savings})

@@ -8,7 +8,12 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
+
+AGORA = Path(sys.executable).with_name("agora")
+TARGET_COLUMNS = ("What", "Target", "Measured", "Verdict")
+Row = list[str]
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Table:
 class Report:
     tables: Sequence[Table]
     data: dict[str, Any] = field(default_factory=dict)  # plain numbers, for the page's figures
+    headlines: Sequence[Row] = ()  # targets for the table of speed that opens the results
 
 
 @dataclass(frozen=True)
@@ -61,5 +67,22 @@ def job(*command: str | os.PathLike[str]) -> Job:
     return Job(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, output)
 
 
+def median_job(*command: str | os.PathLike[str], repeats: int = 3) -> Job:
+    return sorted((job(*command) for _ in range(repeats)), key=lambda each: each.seconds)[repeats // 2]
+
+
 def verdict(met: bool) -> str:
     return "met" if met else "**missed**"
+
+
+def target(what: str, wanted: str, measured: str, met: bool) -> Row:
+    """A row under TARGET_COLUMNS."""
+    return [what, wanted, measured, verdict(met)]
+
+
+def at_most(what: str, limit: float, value: float, unit: str, note: str = "") -> Row:
+    return target(what, f"{limit:g}{unit}", f"{value:.3g}{unit}{note}", value <= limit)
+
+
+def against(what: str, limit: float, seconds: float, peer: float) -> Row:
+    return at_most(what, limit, seconds / peer, "×", f" ({seconds:.2f} s against {peer:.2f} s)")

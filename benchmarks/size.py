@@ -4,7 +4,6 @@ import html
 import json
 import re
 import statistics
-import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -14,19 +13,28 @@ from pathlib import Path
 import agora
 from agora.crawl import Limits, crawl
 from agora_cli.serve import Server
-from benchmarks.report import Job, Report, Table, job, median_seconds, verdict
+from benchmarks.report import (
+    AGORA,
+    TARGET_COLUMNS,
+    Report,
+    Row,
+    Table,
+    at_most,
+    job,
+    median_job,
+    median_seconds,
+    target,
+)
 from builder.joined import joined
 
-AGORA = Path(sys.executable).with_name("agora")
 PIECE = re.compile(r".{1,1000}\S*", re.DOTALL)
 WEB_PAGE = re.compile(r".{1,20000}\S*", re.DOTALL)
-TARGET_COLUMNS = ["Work", "Target", "Measured", "Verdict"]
 
 
 def measure() -> Report:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        return Report([growth(folder), oddities(folder), promptness(folder), commands(folder)])
+        return Report([growth(folder), oddities(folder), commands(folder)], headlines=promptness(folder))
 
 
 def opening(folder: Path, words: int) -> Path:
@@ -42,11 +50,6 @@ def opening(folder: Path, words: int) -> Path:
     return path
 
 
-def median_job(*arguments: str | Path, repeats: int = 3) -> Job:
-    jobs = [job(AGORA, *arguments) for _ in range(repeats)]
-    return sorted(jobs, key=lambda each: each.seconds)[repeats // 2]
-
-
 def growth(folder: Path) -> Table:
     def seconds(words: int, rules: str, repeats: int) -> float:
         jobs = [
@@ -58,12 +61,12 @@ def growth(folder: Path) -> Table:
     for rules in ("classic", "reformed"):
         short, long = seconds(60_000, rules, 3), seconds(600_000, rules, 1)
         measured = f"{long / short:.1f}× ({long:.2f} s against {short:.2f} s)"
-        rows.append([f"600,000 words against 60,000, {rules}", "13×", measured, verdict(long <= 13 * short)])
+        rows.append(target(f"600,000 words against 60,000, {rules}", "13×", measured, long <= 13 * short))
     big = job(AGORA, "read", opening(folder, 6_000_000), "--save", folder / "big.agora")
     size = (folder / "big.agora").stat().st_size / 1e6
     measured = f"{big.peak_megabytes:,.0f} MB at the peak ({big.seconds:.0f} s; a file of {size:.0f} MB)"
     met = big.peak_megabytes <= 2000
-    rows.append(["6,000,000 words, classic, read and saved", "2,000 MB", measured, verdict(met)])
+    rows.append(target("6,000,000 words, classic, read and saved", "2,000 MB", measured, met))
     method = (
         "`agora read` with its defaults, on openings of the joined text: the pinned packages' books end to "
         "end, with repeated passages removed. The ratios compare the `seconds` that it reports."
@@ -94,19 +97,16 @@ def oddities(folder: Path) -> Table:
     return Table("Odd texts", method, columns, rows)
 
 
-def promptness(folder: Path) -> Table:
-    def row(work: str, target: float, *arguments: str | Path) -> list[str]:
-        seconds = median_job(*arguments, repeats=7).seconds
-        return [work, f"{target} s", f"{seconds:.3f} s", verdict(seconds <= target)]
+def promptness(folder: Path) -> list[Row]:
+    def row(what: str, limit: float, *arguments: str | Path) -> Row:
+        seconds = median_job(AGORA, *arguments, repeats=7).seconds
+        return at_most(f"{what} (the whole process, median of seven)", limit, seconds, " s")
 
-    rows = [row("`agora --help`", 0.15, "--help")]
+    rows, market, page = [row("`agora --help`", 0.15, "--help")], folder / "bard.agora", opening(folder, 600)
     for rules in ("classic", "reformed"):
-        job(AGORA, "read", "shakespeare", "--rules", rules, "--save", market := folder / "bard.agora")
-        rows.append(
-            row(f"load a {rules} market and price a page", 0.5, "score", market, opening(folder, 600))
-        )
-    method = "The whole process, the median of seven. The markets have read `shakespeare`."
-    return Table("Starting up", method, TARGET_COLUMNS, rows)
+        job(AGORA, "read", "shakespeare", "--rules", rules, "--save", market)
+        rows.append(row(f"Loading a {rules} market and pricing a page", 0.5, "score", market, page))
+    return rows
 
 
 def commands(folder: Path) -> Table:
@@ -129,7 +129,7 @@ def commands(folder: Path) -> Table:
 
 def each_command(path: Path, repeats: int) -> Iterator[tuple[str, str]]:
     def cost(call: Callable[[], object], command: str, *arguments: str | Path) -> tuple[str, str]:
-        done, seconds = median_job(command, *arguments, repeats=repeats), median_seconds(call, repeats)
+        done, seconds = median_job(AGORA, command, *arguments, repeats=repeats), median_seconds(call, repeats)
         return f"`{command}`", f"{done.seconds:.2f} s, {done.peak_megabytes:.0f} MB; {seconds:.2g} s"
 
     text, saved = path.read_text("utf-8"), path.with_suffix(".agora")

@@ -2,7 +2,6 @@
 
 import json
 import statistics
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,13 +11,12 @@ from nltk.util import everygrams
 from agora import Market, Run, Settings
 from agora.opponents import reading_and_exam
 from agora.pages import Book, Page
-from benchmarks.report import Report, Table, job, median_seconds, verdict
+from benchmarks.report import AGORA, Report, Row, Table, against, job, median_job, median_seconds, target
 from benchmarks.texts import CORPUS, LONG, SIZES, text_file, words_of
 from builder.ppmd import ppmd_bits
 from builder.sources import node_tool
 from tests.oracle import PlainMarket, plain_run
 
-AGORA = Path(sys.executable).with_name("agora")
 ORDER = 6  # five words of context and the word itself, as in the market
 
 
@@ -29,11 +27,12 @@ def javascript_seconds(size: str, repeats: int) -> float:
 
 
 def measure() -> Report:
-    return Report([whole_runs(), rates()])
+    (runs, whole), (speeds, paces) = whole_runs(), rates()
+    return Report([runs, speeds], headlines=[whole, *paces])
 
 
-def whole_runs() -> Table:
-    rows, ratios = [], {}
+def whole_runs() -> tuple[Table, Row]:
+    rows, pairs = [], {}
     for size in SIZES:
         words, repeats = words_of(size), 1 if size == LONG else 7
         book = Book.cut(words, Settings())
@@ -44,20 +43,19 @@ def whole_runs() -> Table:
         plain = "–"
         if size != LONG:
             plain = f"{median_seconds(lambda: plain_run(PlainMarket(), unread, book.exam), 3):.3f}"  # noqa: B023
-        command = job(AGORA, "read", text_file(size), "--json")
-        ratios[size] = bare / javascript
+        command = median_job(AGORA, "read", text_file(size), "--json", repeats=repeats)
+        pairs[size] = bare, javascript
         times = bare, full, command.seconds
         rows.append(
             [f"{size} ({len(words):,})", f"{javascript:.3f}", plain, *(f"{each:.3f}" for each in times)]
         )
-        rows[-1] += [f"{command.peak_megabytes:.0f}", f"{ratios[size]:.2f}×"]
-    return Table(
+        rows[-1] += [f"{command.peak_megabytes:.0f}", f"{bare / javascript:.2f}×"]
+    table = Table(
         "A whole run, in seconds",
         "Taste the unread pages, read one, sit the exam, and repeat, from words in memory. Medians of seven "
         "(of one, for the long text). The JavaScript peer has no analyst and no guard; plain Python is the "
         "tests' oracle without its analyst. On the long text Agora bounds its tasting and its running exam "
-        "and the peer does not, so that ratio flatters Agora. The command's time includes starting Python. "
-        f"The target on `{CORPUS}` is no slower than JavaScript without the analyst: {verdict(ratios[CORPUS] <= 1)}.",
+        "and the peer does not, so that ratio flatters Agora. The command's time includes starting Python.",
         [
             "Text (words)",
             "JavaScript",
@@ -70,6 +68,7 @@ def whole_runs() -> Table:
         ],
         rows,
     )
+    return table, against("A whole run, native, no analyst, against JavaScript", 1, *pairs[CORPUS])
 
 
 def _nltk(pages: Sequence[Page]) -> WittenBellInterpolated:
@@ -85,7 +84,7 @@ def _learned(pages: Sequence[Page], *, analyst: bool) -> Market:
     return market
 
 
-def _rates(size: str) -> tuple[list[list[str]], float, float]:
+def _rates(size: str) -> tuple[list[Row], list[Row]]:
     book, repeats = Book.cut(words_of(size), Settings()), 1 if size == LONG else 5
     pages = list(book.unsealed.values())
     exam = book.exam[:20]
@@ -103,29 +102,30 @@ def _rates(size: str) -> tuple[list[list[str]], float, float]:
         read / median_seconds(lambda: _nltk(pages), min(repeats, 3)),
         priced / median_seconds(score, min(repeats, 3)),
     )
-    rows, ratios = [[size, "`nltk.lm`", f"{peer[0]:,.0f}", f"{peer[1]:,.0f}"]], []
+    rows, targets = [[size, "`nltk.lm`", f"{peer[0]:,.0f}", f"{peer[1]:,.0f}"]], []
     ppmd = read / median_seconds(lambda: ppmd_bits(*reading_and_exam(book)), 1)
     rows.append([size, "PPMd, trying every order", f"{ppmd:,.0f}", "–"])
     for analyst in (False, True):
         market = _learned(pages, analyst=analyst)
         learning = read / median_seconds(lambda: _learned(pages, analyst=analyst), repeats)  # noqa: B023
         pricing = priced / median_seconds(lambda: market.price_pages(exam), 9)  # noqa: B023
-        ratios.append((learning / peer[0], pricing / peer[1]))
-        cells = (
-            f"{rate:,.0f} ({ratio:.1f}×)" for rate, ratio in zip((learning, pricing), ratios[-1], strict=True)
-        )
-        rows.append([size, "Agora" if analyst else "Agora, no analyst", *cells])
-    return rows, *ratios[0]
+        learned, scored = learning / peer[0], pricing / peer[1]
+        name, which = ("Agora", "with the analyst") if analyst else ("Agora, no analyst", "no analyst")
+        rows.append([size, name, f"{learning:,.0f} ({learned:.1f}×)", f"{pricing:,.0f} ({scored:.1f}×)"])
+        targets += [
+            target(f"Learning, {which}, against `nltk.lm`", "10× as fast", f"{learned:.1f}×", learned >= 10),
+            target(f"Pricing, {which}, against `nltk.lm`", "20× as fast", f"{scored:.0f}×", scored >= 20),
+        ]
+    return rows, targets
 
 
-def rates() -> Table:
+def rates() -> tuple[Table, list[Row]]:
     measured = {size: _rates(size) for size in SIZES}
-    _, learning, pricing = measured[CORPUS]
-    return Table(
+    table = Table(
         "Learning and pricing, in words a second",
         f"`nltk.lm` is Witten-Bell at order {ORDER}, on the same pages; ratios are to it. Pricing starts from "
-        f"words that the market has not been shown before. The targets on `{CORPUS}`, without the analyst, "
-        f"are 10× for learning ({verdict(learning >= 10)}) and 20× for pricing ({verdict(pricing >= 20)}).",
+        "words that the market has not been shown before.",
         ["Text", "Learner", "Learning", "Pricing"],
-        [row for rows, _, _ in measured.values() for row in rows],
+        [row for rows, _ in measured.values() for row in rows],
     )
+    return table, measured[CORPUS][1]

@@ -197,7 +197,7 @@ class Market:
         numbers = np.array(self.vocabulary.find([word]), np.intp)
         if not 0 < numbers[0] < roles.size:
             raise AgoraError(f"The market has not met {word!r:.40} on any page that it has finished.")
-        found, cosines = roles.nearest(numbers, np.arange(1, roles.size), min(_count("top", top), roles.size))
+        found, cosines = roles.nearest(numbers, min(_count("top", top), roles.size))
         pairs = zip(found[0].tolist(), cosines[0].tolist(), strict=True)
         return [(self.vocabulary.words[number], min(cosine, 1.0)) for number, cosine in pairs if number]
 

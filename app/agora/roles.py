@@ -35,7 +35,7 @@ def rotate(vectors: NDArray[Element], places: int) -> NDArray[Element]:
 
 def _dots(left: Vectors, right: Vectors) -> Vectors:
     """left @ right.T, for directions."""
-    if HAS_BLAS:
+    if HAS_BLAS or len(left) == 1:
         return product(left, right.T)
     # Without it einsum is the quickest, and a double has room for two dot products side by side.
     half, shift = len(left) // 2, 2.0**26
@@ -58,6 +58,7 @@ class Roles:
         self.vectors: Vectors = np.zeros((1, dimensions), np.float32)  # whole numbers
         self.total: Floats = np.zeros(dimensions)
         self.size = 1  # words numbered below this have roles
+        self._all_directions: Vectors | None = None  # kept from one search of every word to the next
 
     def observe(self, page: Indices) -> None:
         """Equation (5): when a stands k places before w,
@@ -95,12 +96,20 @@ class Roles:
         centred *= (GRID / np.maximum(lengths, 1e-9)).astype(np.float32)[:, None]
         return np.rint(centred, out=centred)
 
-    def nearest(self, words: Indices, pool: Indices, count: int) -> tuple[Indices, Floats]:
+    def nearest(self, words: Indices, count: int, pool: Indices | None = None) -> tuple[Indices, Floats]:
         """For each word, the `count` other words of the pool nearest to it, and their cosines.
 
-        Ties go to the earlier in the pool. Places that cannot be filled with a positive cosine hold zeros.
+        The pool is every word, by default. Ties go to the earlier in it. Places that cannot be filled with a
+        positive cosine hold zeros.
         """
-        dots = _dots(self.directions(words), self.directions(pool))  # (words, pool)
+        if pool is not None:
+            pooled = self.directions(pool)
+        else:
+            pool = np.arange(1, self.size)
+            if self._all_directions is None:
+                self._all_directions = self.directions(pool)
+            pooled = self._all_directions
+        dots = _dots(self.directions(words), pooled)  # (words, pool)
         dots[words[:, None] == pool] = 0
         rows = np.arange(len(words))
         found, cosines = np.zeros((len(words), count), np.intp), np.zeros((len(words), count))
@@ -116,6 +125,6 @@ class Roles:
         self._admit(len(vectors))
 
     def _admit(self, size: int) -> None:
-        known, self.size = self.size, size
+        known, self.size, self._all_directions = self.size, size, None
         self.vectors, self._raised = grown(self.vectors, size), grown(self._raised, size)
         self._raised[known:size] = identities(self._vocabulary.words[known:size], self.dimensions) + 1

@@ -53,6 +53,6 @@ def test_neighbours_are_the_same_without_blas(monkeypatch):
     page = np.array(vocabulary.enrol([f"w{draw}" for draw in draws]))
     made, words = roles.Roles(vocabulary, 256, 2), np.arange(1, len(vocabulary))
     made.observe(page)
-    expected = made.nearest(words, words, 8)
+    expected = made.nearest(words, 8)
     monkeypatch.setattr(roles, "HAS_BLAS", False)
-    assert np.array_equal(made.nearest(words, words, 8), expected)
+    assert np.array_equal(made.nearest(words, 8), expected)

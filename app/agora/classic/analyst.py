@@ -86,7 +86,7 @@ class Analyst:
         pool = self.commonest[self._traders.one_word_traders(self.commonest) != NOBODY]
         due = words[counts[words] >= 2 * self.renewed_at[words]]
         self.renewed_at[due] = counts[due]
-        self.analogues[due], self.weights[due] = self.roles.nearest(due, pool, self._settings.analogues)
+        self.analogues[due], self.weights[due] = self.roles.nearest(due, self._settings.analogues, pool)
         self.consult(due)
 
     def consult(self, words: Indices | slice) -> None:
