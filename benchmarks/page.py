@@ -165,7 +165,7 @@ def reading(browser: Any, address: str, bare: str) -> Table:
             *((run_seconds(reader), megabytes(), objects()) for _ in range(22)), strict=True
         )
         longest = max(reader.page.evaluate("stopwatch.longTasks"), default=0)
-        pauses = [pause_seconds(reader, 150 + 50 * turn) for turn in range(20)]
+        pauses = [pause_seconds(reader, round(1000 * min(runs) * turn / 40)) for turn in range(2, 22)]
         classic = statistics.median(runs)
         reformed = statistics.median(run_seconds(reader.apply(rules="reformed")) for _ in range(3))
         reformed_pauses = [pause_seconds(reader, 300 + 200 * turn) for turn in range(10)]
@@ -182,7 +182,8 @@ def reading(browser: Any, address: str, bare: str) -> Table:
         f"A whole `{CORPUS}` run at full speed, from the click on Read until done, with the exam chart in "
         "sight and being redrawn. Plain Python is the tests' oracle with no analyst, in the same browser; the "
         "JavaScript peer runs in Node, before each visit. A first run is the median of five visits, and is slower "
-        "because the browser is still compiling WebAssembly; later runs are the next three of each. Browsers report only tasks of over 50 ms, so 0 means that there was none. "
+        "because the browser is still compiling WebAssembly; later runs are the next three of each. "
+        "Browsers report only tasks of over 50 ms, so 0 means that there was none. "
         "Live objects are the bytes that the worker's garbage collector can see. Reserved memory is both "
         "interpreters' heaps and the page's own; a WebAssembly heap grows in steps as it fragments, and never shrinks.",
         TARGET_COLUMNS,

@@ -81,6 +81,7 @@ def measure() -> Report:
 
     speedup, growth = classic.seconds / fast.seconds, twenty.seconds / two.seconds
     lead = ours / max(sparse, dense)
+    headline = target("A 1,000-unit reservoir, against reservoirpy", "4× as fast", f"{lead:.1f}×", lead >= 4)
     jobs = {
         "classic, Wikipedia": classic,
         "fast, Wikipedia": fast,
@@ -146,7 +147,7 @@ def measure() -> Report:
             ),
             Table(
                 "Reservoir states",
-                "Every state of one text, in single precision. Agora cuts the text into lanes and reads them "
+                "On Wikipedia text, in single precision. Agora cuts the text into lanes and reads them "
                 "side by side; reservoirpy reads it in one pass. The headline ratio is to its quicker rate.",
                 ["Reservoir", "Characters a second"],
                 [[name, f"{rate:,.0f}"] for name, rate in rates.items()],

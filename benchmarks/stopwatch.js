@@ -1,6 +1,8 @@
 // Timing from inside the page, so that the driver's own delays do not count.
+const PATIENCE = 300_000; // milliseconds
 const until = (target, options, done) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    setTimeout(reject, PATIENCE, new Error(`Gave up waiting for ${done}`));
     const observer = new MutationObserver(() => done() && resolve(observer.disconnect()));
     observer.observe(target, options);
   });
