@@ -159,12 +159,5 @@ def measure() -> Report:
             "classic_megabytes": classic.peak_megabytes,
             "fast_megabytes": fast.peak_megabytes,
         },
-        [
-            target(
-                "A 1,000-unit reservoir on Wikipedia text, against reservoirpy",
-                "4× as fast",
-                f"{lead:.1f}×",
-                lead >= 4,
-            )
-        ],
+        [headline],
     )
