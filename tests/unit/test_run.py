@@ -93,3 +93,31 @@ def test_a_long_book_is_read_to_the_end_through_a_block_of_noise(shakespeare):
 def test_too_little_text_is_explained(text, message):
     with pytest.raises(AgoraError, match=message):
         Run(text)
+
+
+@pytest.mark.parametrize("pages", [60, 250])
+def test_every_taste_is_the_price_of_its_page_just_then(pages):
+    """The tray is laid anew several times, as pages leave it and, in the long book, as they join it."""
+    words = agora.words(agora.corpus("bible"))[: 20 * pages]
+    run = Run(words, page_words=20, taste_words=9, sleep_every=700)
+    while not run.done:
+        if len(run.curve) == 10:
+            run.plant_noise(2)
+        tops = [page[:9] for page in run.pages]
+        costs = iter(run.market.price_pages(tops))
+        fresh = [sum(next(costs) for _ in top) / len(top) for top in tops]
+        run.step()
+        tastes = run.last_choice.tastes
+        assert tastes == approx({page: fresh[page] for page in tastes})
+
+
+def test_the_exam_follows_changes_that_read_no_word(shakespeare):
+    run = Run(shakespeare[:6000])
+    run.step()
+    run.market.learn(shakespeare[6000:6600])
+    scores = [run.exam.sit()]
+    for change in run.market.turn_page, run.market.sleep:
+        change()
+        scores.append(run.exam.sit())
+        assert scores[-1] == approx(run.market.price_pages(run.exam.pages).mean(), abs=1e-12)
+    assert len(set(scores)) == 3
