@@ -1,6 +1,7 @@
 """Run benchmarks, keep their reports in benchmarks/results, and rewrite docs/results.md from those."""
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -12,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.report import TARGET_COLUMNS, Table
-from builder import ROOT
+from builder import APP, ROOT
 
 RESULTS = Path(__file__).with_name("results")
 # Each is a module with `measure() -> Report`.
@@ -69,6 +70,9 @@ def main() -> None:
     names = parser.parse_args().names or list(BENCHMARKS)
     if unknown := set(names) - BENCHMARKS.keys():
         parser.error(f"there is no benchmark called {unknown.pop()!r}")
+    # Compile as an installer would, so that no command is timed compiling itself.
+    compileall.compile_dir(APP / "agora", quiet=1)
+    compileall.compile_dir(APP / "agora_cli", maxlevels=0, quiet=1)
     for name in names:
         report = import_module(f"benchmarks.{name}").measure()
         print(*map(markdown, report.tables), grid(TARGET_COLUMNS, report.headlines), sep="\n", flush=True)

@@ -127,7 +127,8 @@ def each_reform(books: Sequence[Book]) -> tuple[Table, dict[str, float]]:
         "What each reform saves and costs",
         "Means over the eight corpora, read in page order, with the exam frozen. The first two figures switch "
         "the reforms on in turn. The last three switch one reform with all the others at their defaults, "
-        f"where the bettors hold {megabytes:.1f} MB and learn a word in {microseconds:.0f} µs.",
+        f"where the bettors hold {megabytes:.1f} MB and learn a word in {microseconds:.0f} µs. Each time is from "
+        "a single pass, so the small differences are mostly noise.",
         ["Rules", "Bits a word", "Saved in turn", "Saved beside the rest", "MB", "µs a word"],
         rows,
     ), savings

@@ -138,7 +138,8 @@ def each_command(path: Path, repeats: int) -> Iterator[tuple[str, str]]:
     yield cost(lambda: market.price(text), "score", saved, path)
     yield cost(lambda: market.write("the"), "write", saved, "the")
     yield cost(lambda: market.odds("of the"), "next", saved, "of the")
-    yield cost(lambda: market.similar("the"), "similar", saved, "the")
+    unasked = [agora.load(saved) for _ in range(repeats)]  # a market's later searches are quicker
+    yield cost(lambda: unasked.pop().similar("the"), "similar", saved, "the")
     with website(text) as url:
 
         def crawl_all() -> None:
