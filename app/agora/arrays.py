@@ -42,6 +42,11 @@ def ranking(numbers: Indices, limit: int) -> Indices:
     return order if limit <= 1 << 16 else order[ranking(numbers[order] >> 16, (limit >> 16) + 1)]
 
 
+def largest(values: NDArray[Any], count: int) -> Indices:
+    """The places of the `count` largest values, largest first. Ties go to the earlier."""
+    return np.argsort(-values, kind="stable")[:count]
+
+
 def run_starts(items: NDArray[Any]) -> Indices:
     """For each item, where its run of equal items starts.
 

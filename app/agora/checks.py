@@ -18,6 +18,10 @@ def require(holds: object, claim: str) -> None:
         raise ValueError(f"expected {claim}")
 
 
+def require_once(keys: NDArray[Any], claim: str) -> None:
+    require(np.diff(np.sort(keys)).all(), claim)
+
+
 def typed(value: object, kind: type[T]) -> T:
     if type(value) is not kind:
         raise ValueError(f"expected {kind.__name__}, not {value!r:.20}")

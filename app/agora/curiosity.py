@@ -6,6 +6,7 @@ import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from agora.classic.maker import Speller
 from agora.pages import Page
 from agora.settings import Settings
 
@@ -53,6 +54,11 @@ class Curiosity:
         page = min(readable, key=lambda page: abs(tastes[page] - target))
         self.chosen.append(tastes[page])
         return Choice(page, tastes, m, target, limit, noise)
+
+
+def blind_taste(page: Page, settings: Settings) -> float:
+    """Bits per word for spelling the top of a page with nothing learned."""
+    return statistics.fmean(map(Speller(settings.letter_share), page[: settings.taste_words]))
 
 
 def noise_page(seed: int, words: int, letters: tuple[int, int] = (3, 9)) -> Page:

@@ -26,7 +26,7 @@ def deflate_bits(data: bytes) -> int:
 
 
 class Exam:
-    def __init__(self, pages: Sequence[Page], market: Market, book: Sequence[Page] = ()) -> None:
+    def __init__(self, pages: Sequence[Page], market: Market, book: Sequence[Page]) -> None:
         """The tops of the `book`'s pages are tasted on the same tray."""
         self.pages, self._market = pages, market
         self.words = sum(map(len, pages))
@@ -44,10 +44,10 @@ class Exam:
 
     def final_bits(self, *, keep_learning: bool = False) -> float:
         """Bits for the whole exam. With `keep_learning`, a throwaway copy learns as it goes."""
+        if not keep_learning and self.sampled:
+            return float(self._market.price_pages(self.pages).sum())
         if not keep_learning:
-            return (
-                float(self._market.price_pages(self.pages).sum()) if self.sampled else self.sit() * self.words
-            )
+            return self.sit() * self.words
         learner, bits = deepcopy(self._market), 0.0
         for page in self.pages:
             learner.turn_page()

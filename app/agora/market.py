@@ -10,7 +10,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from agora.arrays import Floats
+from agora.arrays import Floats, largest
 from agora.classic.equations import cost
 from agora.classic.floor import ClassicFloor
 from agora.errors import AgoraError
@@ -154,7 +154,7 @@ class Market:
             price = float(quote.prices[number])
             return Candidate(self._named(number, quote) or None, price, float(cost(price)), tuple(backers))
 
-        likeliest = np.argsort(-quote.prices[1:], kind="stable")[: _count("top", top)] + 1
+        likeliest = largest(quote.prices[1:], _count("top", top)) + 1
         likeliest = likeliest[quote.prices[likeliest] > 0]
         return Odds(tuple(words), tuple(map(candidate, likeliest.tolist())), candidate(NO_WORD))
 

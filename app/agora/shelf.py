@@ -2,10 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 
-from agora.classic.maker import Speller
-from agora.curiosity import Choice, Curiosity
+from agora.curiosity import Choice, Curiosity, blind_taste
 from agora.pages import Page
 from agora.settings import Settings
 from agora.tray import Tray
@@ -22,7 +20,6 @@ class Shelf:
         self.noise: set[int] = set()  # the unread pages that were noise when they were last tasted
         self._long = len(self.unread) > LONG_BOOK
         self.curiosity = Curiosity(settings)
-        self._speller = Speller(settings.letter_share)
         self._spelled: dict[int, float] = {}
 
     def choose(self) -> Choice | None:
@@ -45,10 +42,10 @@ class Shelf:
         return choice
 
     def _blind(self, offered: list[int]) -> dict[int, float] | None:
-        """For a wary guard, the bits a word of spelling each page's top with nothing learned."""
+        """For a wary guard, each page's blind taste."""
         settings = self._settings
         if not (settings.rules == "reformed" and settings.guard and settings.wary_guard):
             return None
         for page in set(offered).difference(self._spelled):
-            self._spelled[page] = fmean(map(self._speller, self._pages[page][: settings.taste_words]))
+            self._spelled[page] = blind_taste(self._pages[page], settings)
         return self._spelled

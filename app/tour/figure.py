@@ -43,9 +43,8 @@ class Figure:
     recorded: ClassVar[bool] = True  # until the page is live, it shows the build's recording
     classic_prose: ClassVar[bool] = False  # the essay around it is true of the classic rules alone
     asks_market: ClassVar[bool] = False  # it has nothing to show until something has been read
-    questions: ClassVar[
-        tuple[str, ...]
-    ] = ()  # if it does not ask the market: the actions that are about the run
+    # If it does not ask the market: the actions that are about the run.
+    questions: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, stage: "Stage") -> None:
         self.stage = stage

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Mask, distinct, grown, ranking
+from agora.arrays import Floats, Indices, Mask, distinct, grown, largest, ranking
 from agora.classic.equations import belief, settled
 from agora.classic.maker import Maker
 from agora.classic.tables import Tables
@@ -82,7 +82,7 @@ class Analyst:
         counts, words = self._maker.counts, distinct(page)
         # Counts only rise, so the commonest words are among the last page's commonest and this page's words.
         rivals = distinct(np.append(self.commonest, words))
-        self.commonest = rivals[np.argsort(-counts[rivals], kind="stable")[: self._settings.analogue_pool]]
+        self.commonest = rivals[largest(counts[rivals], self._settings.analogue_pool)]
         pool = self.commonest[self._traders.one_word_traders(self.commonest) != NOBODY]
         due = words[counts[words] >= 2 * self.renewed_at[words]]
         self.renewed_at[due] = counts[due]

@@ -6,7 +6,7 @@ import numpy as np
 
 from agora.arrays import Floats
 from agora.board import Holdings, blind_letters
-from agora.classic.equations import belief
+from agora.classic.equations import escape, excess
 from agora.classic.floor import ClassicFloor
 from agora.records import RECALLED
 from agora.vocabulary import NO_WORD
@@ -42,10 +42,10 @@ class FrozenBoard(LiveBoard):
         shares = np.array([seat[2] for seat in seats])
         n, u = books.trades[traders], books.distinct[traders]
         # The base rate gets all that the traders do not put on their own counts.
-        on_counts = shares * (1 - belief(0 * n, n, u, 1 + 0 * n))
+        on_counts = shares * (1 - escape(n, u))
         prices: Floats = np.outer(1 - np.bincount(tables, on_counts, len(pages)), self._base)
         sizes, words, counts = self._holdings.of(traders)
-        own = belief(counts, np.repeat(n / shares, sizes), 0 * counts, 0 * counts)
+        own = excess(counts) / np.repeat(n / shares, sizes)
         np.add.at(prices.ravel(), np.repeat(tables * len(self._base), sizes) + words, own)
         return prices
 
@@ -57,7 +57,7 @@ class FrozenBoard(LiveBoard):
             stakes.append(stakes[-1] * floor.traders.trust[trader])
         pot, advice = settings.maker_stake + sum(stakes[1:]), []
         last = page[-1] if page and page[-1] < len(self._base) else NO_WORD
-        if analyst and len(line) <= settings.thin_depth and analyst.has_advisers[last]:
+        if analyst and analyst.is_thin(len(line)) and analyst.has_advisers[last]:
             pot *= 1 + analyst.stake
             trusted = (1 - settings.analyst_caution) * analyst.stake / (1 + analyst.stake)
             advice = list(

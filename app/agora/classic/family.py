@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from agora.arrays import Floats, Indices
+from agora.arrays import largest
 from agora.classic.maker import Maker
 from agora.classic.traders import Traders
 from agora.records import Context, Tree
@@ -12,10 +12,6 @@ from agora.slots import NOBODY
 from agora.vocabulary import Vocabulary
 
 FAVOURITES = 4
-
-
-def _largest(values: Floats, count: int) -> Indices:
-    return np.argsort(-values, kind="stable")[:count]
 
 
 def family_tree(
@@ -35,18 +31,14 @@ def family_tree(
             held = np.flatnonzero(owners == trader)
             words, counts, trust = followers[held], traders.counts[held], float(traders.trust[trader])
         favourites = tuple(
-            (vocabulary.words[words[at]], int(counts[at])) for at in _largest(counts, FAVOURITES)
+            (vocabulary.words[words[at]], int(counts[at])) for at in largest(counts, FAVOURITES)
         )
         children = np.flatnonzero(parents == trader)
-        shown = children[_largest(traders.trades[children], width if depth else 0)].tolist()
+        shown = children[largest(traders.trades[children], width if depth else 0)].tolist()
+        stakes = (stake * traders.trust[shown]).tolist()
         descendants = tuple(
-            tree(
-                child,
-                (vocabulary.words[older[child]], *context),
-                stake * float(traders.trust[child]),
-                depth - 1,
-            )
-            for child in shown
+            tree(child, (vocabulary.words[older[child]], *context), staked, depth - 1)
+            for child, staked in zip(shown, stakes, strict=True)
         )
         return Tree(context, trust, stake, int(counts.sum()), favourites, len(children), descendants)
 

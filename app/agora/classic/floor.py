@@ -92,10 +92,8 @@ class ClassicFloor:
         """Price several words at one and the same table."""
         books, analyst, numbers = self.traders, self.analyst, self.vocabulary.find(context[-RECALLED:])
         (line,), base, stake = books.lines_after([numbers]), self.maker.quote(words), 1.0
-        pot, seats = (
-            Pot(base, self.settings.maker_stake),
-            [Seat("maker", (), self.settings.maker_stake, base)],
-        )
+        pot = Pot(base, self.settings.maker_stake)
+        seats = [Seat("maker", (), self.settings.maker_stake, base)]
         for depth, trader in enumerate(line, 1):
             stake *= float(books.trust[trader])
             beliefs = belief(*books.evidence(np.array([trader]), words), base)

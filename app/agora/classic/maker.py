@@ -1,8 +1,6 @@
 """The maker, who quotes a base rate for every word, read or not."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,19 +9,11 @@ from agora.arrays import Floats, Indices, earlier, grown
 _LETTERS = dict.fromkeys(range(ord("a"), ord("z") + 1))
 
 
-@dataclass(frozen=True)
 class Speller:
     """a–z and the end of the word split `letter_share` equally; other characters pay by the UTF-8 byte."""
 
-    letter_share: float
-
-    @cached_property
-    def _letter(self) -> float:
-        return math.log2(27 / self.letter_share)
-
-    @cached_property
-    def _other(self) -> float:
-        return -math.log2(1 - self.letter_share)
+    def __init__(self, letter_share: float) -> None:
+        self._letter, self._other = math.log2(27 / letter_share), -math.log2(1 - letter_share)
 
     def __call__(self, word: str) -> float:
         """−log₂ spell(w).

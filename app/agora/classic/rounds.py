@@ -86,9 +86,8 @@ class Play:
         depth, never = len(self._rounds), len(page.words)
         # The tables are grouped by their shorter contexts already, so one more word groups them by this one.
         older = page.history[depth][tables]
-        order = ranking(older, page.vocabulary)[
-            len(older) - np.count_nonzero(older) :
-        ]  # less the page's edge
+        at_edge = len(older) - np.count_nonzero(older)  # these have no older word, and sort first
+        order = ranking(older, page.vocabulary)[at_edge:]
         tables = tables[order]
         contexts, traders = run_starts(pair(self.deepest[tables], older[order])), page.lines[depth][tables]
 

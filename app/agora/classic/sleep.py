@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from agora.arrays import largest
 from agora.classic.traders import Traders
 from agora.records import Context, Liquidation, Sleep
 from agora.slots import NOBODY
@@ -37,7 +38,7 @@ def sleep(traders: Traders, vocabulary: Vocabulary, min_trust: float, words_read
     examples = tuple(
         Liquidation(context(trader), int(trades[trader]), float(trust[trader]), reason)
         for reason, them in reasons.items()
-        for trader in them[np.argsort(-trades[them], kind="stable")[:EXAMPLES]]
+        for trader in them[largest(trades[them], EXAMPLES)]
     )
     return Sleep(
         words_read, before, traders.census(), {why: len(them) for why, them in reasons.items()}, examples

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.checks import MOST, State, checked, require
+from agora.checks import MOST, State, checked, require, require_once
 from agora.classic.analyst import Analyst
 from agora.classic.traders import Traders
 from agora.settings import Settings
@@ -63,7 +63,8 @@ def _restore_traders(traders: Traders, state: State, settings: Settings, words: 
         ancestors = parent_of[ancestors]
     require(not ancestors.any(), "no trader below the greatest depth")
     contexts, held = pair(parents, older), pair(owners, followers)
-    require(all(np.diff(np.sort(keys)).all() for keys in (contexts, held)), "no entry twice")
+    for keys in contexts, held:
+        require_once(keys, "no entry twice")
 
     traders.family, traders.followers = Slots(contexts), Slots(held)
     traders.trust, traders.counts = np.append(0.0, trust), np.append(0.0, counts)

@@ -4,15 +4,13 @@ import hashlib
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
-from agora.classic.maker import Speller
 from agora.crawl.addresses import checked_address
 from agora.crawl.document import Document, understand
 from agora.crawl.limits import Skip, Spent
 from agora.crawl.records import CrawlResult, Read, Skipped
 from agora.crawl.web import Web
-from agora.curiosity import Curiosity
+from agora.curiosity import Curiosity, blind_taste
 from agora.market import Market
 
 SHORTLIST = 12  # pages are fetched until this many, apart from noise, are waiting to be read
@@ -79,7 +77,7 @@ class Reader:
         words = page.words[: settings.page_words]
         if len(set(words)) < MOST_DISTINCT * len(words):
             return math.inf
-        return fmean(map(Speller(settings.letter_share), words[: settings.taste_words]))
+        return blind_taste(words, settings)
 
     def _gather(self) -> None:
         while self._links and not self._stopped and len(self._waiting) - len(self._noise) < SHORTLIST:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agora.arrays import Floats, Indices
+from agora.arrays import Floats, Indices, largest
 from agora.pond.arrays import Symbols
 
 STRANGER, STRANGER_SIGN = 0, "\ufffd"  # stands for any character outside the alphabet
@@ -25,7 +25,7 @@ class Alphabet:
         counts = np.bincount(code_points(text))
         seen = counts.nonzero()[0]
         seen = seen[seen != ord(STRANGER_SIGN)]
-        kept = seen[np.argsort(-counts[seen], kind="stable")][: LARGEST - 1]
+        kept = seen[largest(counts[seen], LARGEST - 1)]
         self.characters = STRANGER_SIGN + "".join(map(chr, kept))
         # A new character is about as likely as those that came only once (Good and Turing).
         strangers = 1 + np.count_nonzero(counts == 1) + len(text) - counts[kept].sum()

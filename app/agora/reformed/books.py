@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agora.arrays import Indices, Keys, Mask, grown
-from agora.checks import State, checked, require
+from agora.checks import State, checked, require, require_once
 from agora.slots import NOBODY, Slots, pair, unpair
 
 Counts = NDArray[np.int32]
@@ -94,7 +94,7 @@ class Books:
         require(((traders > 0) & (traders <= len(keys)) & (held < words) & (counts > 0)).all(), "true counts")
         require(counts.sum(dtype=np.int64) <= MOST_COUNT, "smaller counts")
         for each in np.append(keys, NO_CONTEXT), pair(traders, held):
-            require(np.diff(np.sort(each)).all(), "each context and follower once")
+            require_once(each, "each context and follower once")
         self._write(keys, traders.astype(np.intp), held.astype(np.intp), counts)
 
     def _keep(self, held: Mask, traders: Indices, words: Indices, counts: Counts) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from agora.arrays import Indices, Keys
+from agora.arrays import Indices, Keys, largest
 from agora.classic.family import FAVOURITES
 from agora.records import Context, Tree
 from agora.reformed.passage import ANY_WORD
@@ -33,14 +33,14 @@ def family_tree(floor: "ReformedFloor", context: list[int], depth: int, width: i
     def member(context: Context, key: Keys | int, places: Indices, depth: int) -> _Member:
         """`places` are those of the words that have followed this context."""
         words, counts = np.unique(text[places], return_counts=True)
-        best = np.argsort(-counts, kind="stable")[:FAVOURITES]
+        best = largest(counts, FAVOURITES)
         favourites = tuple(zip(vocabulary.spell(words[best].tolist()), counts[best].tolist(), strict=True))
         before = text[places - len(context) - 1]
         older, visits = np.unique(before[before > 0], return_counts=True)
         keys = blend(key, older)
         (living,) = (books.contexts.find(keys) != NOBODY).nonzero()
         children = []
-        for at in living[np.argsort(-visits[living], kind="stable")[: width if depth else 0]]:
+        for at in living[largest(visits[living], width if depth else 0)]:
             longer = (vocabulary.words[older[at]], *context)
             children.append(member(longer, keys[at : at + 1], places[before == older[at]], depth - 1))
         members.append(_Member(context, len(places), favourites, len(living), children))

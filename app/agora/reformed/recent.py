@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agora.arrays import Floats, Indices, Mask
+from agora.arrays import Floats, Indices, Mask, ranking
 from agora.reformed.passage import Passage
 
 
@@ -25,10 +25,9 @@ class Repeats:
     """
 
     def __init__(self, things: Indices, settings: Indices, order: Indices) -> None:
-        """`order` lists the places setting by setting. NumPy sorts short integers quickest, by radix."""
+        """`order` lists the places setting by setting."""
         self._things, ranks = things, np.arange(len(things))
-        short = things.astype(np.min_scalar_type(things.max()))
-        self._order = order = order[np.argsort(short[order], kind="stable")]
+        self._order = order = order[ranking(things[order], int(things.max()) + 1)]
         opens = np.diff(things[order], prepend=-1) | np.diff(settings[order], prepend=-1)
         self._firsts = np.maximum.accumulate(ranks * (opens != 0))
         self.runs, self.earlier = self._by_place(self._firsts), self._by_place(ranks - self._firsts)

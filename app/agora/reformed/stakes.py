@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.arrays import Floats, Indices
+from agora.arrays import Floats, Indices, ranking
 from agora.checks import State, checked
 
 Clues = Mapping[str, Indices]  # for each kind of clue, which one shows at each table
@@ -93,7 +93,7 @@ class Stakes(Accounts):
 
     def settle(self, rows: Indices, gains: Floats | Weights) -> None:
         """Credit each account with its bettor's gains, (tables, bettors), at the tables where it showed."""
-        order = np.argsort(rows.ravel().astype(np.uint16), kind="stable")  # short integers sort quickest
+        order = ranking(rows.ravel(), len(self.values))
         accounts = rows.ravel()[order]
         (starts,) = np.diff(accounts, prepend=-1).nonzero()
         each = gains.astype(np.float32, order="C").take(order % len(gains), axis=0)

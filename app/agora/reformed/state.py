@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agora.board import LETTERS
-from agora.checks import MOST, State, checked, require
+from agora.checks import MOST, State, checked, require, require_once
 from agora.reformed.stakes import Accounts
 from agora.slots import Slots
 
@@ -62,6 +62,6 @@ def restore(floor: "ReformedFloor", state: State) -> None:
         speller.traders.books.restore(part("letter_traders"), len(speller.traders.parents), LETTERS)
         speller.counts = checked(state, "speller.counts", np.float64, (2, LETTERS), 0, MOST)
         known = checked(state, "speller.known", np.int64, (None,), -(2**63), 2**63)
-        require(np.diff(np.sort(known)).all(), "each spelling once")
+        require_once(known, "each spelling once")
         speller.known = Slots(known)
     floor.renew_rates()
