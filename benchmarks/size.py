@@ -12,6 +12,7 @@ from pathlib import Path
 
 import agora
 from agora.crawl import Limits, crawl
+from agora.proof import prove
 from agora_cli.serve import Server
 from benchmarks.report import (
     AGORA,
@@ -121,10 +122,16 @@ def commands(folder: Path) -> Table:
     method = (
         "Each cell is the command's seconds and peak memory, then the library call's seconds with the text "
         "or the market already in memory. They are medians of three, and single runs for the longest text. "
-        "The market has read the column's text; `score` prices all of it, `write` writes 50 words, and "
+        "`prove` includes the reading. For the rest, the market has read the column's text; "
+        "`score` prices all of it, `write` writes 50 words, and "
         "`crawl` reads it as web pages from this machine, with no delay."
     )
     return Table("Each command and its library call", method, ["Command", *texts], rows)
+
+
+def proved(run: agora.Run) -> None:
+    run.finish()
+    prove(run)
 
 
 def each_command(path: Path, repeats: int) -> Iterator[tuple[str, str]]:
@@ -134,6 +141,7 @@ def each_command(path: Path, repeats: int) -> Iterator[tuple[str, str]]:
 
     text, saved = path.read_text("utf-8"), path.with_suffix(".agora")
     yield cost(lambda: agora.Run(text).finish(), "read", path, "--save", saved)
+    yield cost(lambda: proved(agora.Run(text)), "prove", path)
     market = agora.load(saved)
     yield cost(lambda: market.price(text), "score", saved, path)
     yield cost(lambda: market.write("the"), "write", saved, "the")
