@@ -63,12 +63,8 @@ def shuffled_keys(parts: Parts, study: Study) -> float:
     dealt = np.lexsort((np.random.default_rng(0).random(len(places)), drawers))
     keys[places[np.argsort(drawers)]] = library.keys[places[dealt]]
     pond = replace(pond, library=replace(library, keys=keys))
-    pond, _ = finish(
-        tuned(
-            pond,
-            finish(pond.retrieve(pond.alphabet.encode(parts[1]), keep_learning=False)),
-        )
-    )
+    valid = finish(pond.read(pond.alphabet.encode(parts[1]), keep_learning=False))
+    pond, _ = finish(tuned(pond, valid))
     return float(pond.costs(parts[2]).mean())
 
 

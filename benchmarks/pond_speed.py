@@ -113,6 +113,8 @@ def measure() -> Report:
     sparse, dense = peer_rate(text, 0.1), peer_rate(text, 1.0)
 
     speedup, growth = classic.seconds / fast.seconds, twenty.seconds / two.seconds
+    added = lengths(10 * FULL)[0] - lengths(FULL)[0]
+    each = 1e6 * (twenty.peak_megabytes - two.peak_megabytes) / added
     lead = ours / max(sparse, dense)
     headline = target(
         "A 1,000-unit reservoir, against reservoirpy",
@@ -148,6 +150,12 @@ def measure() -> Report:
             fast.peak_megabytes <= 600,
         ),
         (
+            "fast: memory for each training character",
+            "at most 70 bytes",
+            f"{each:.0f} bytes",
+            each <= 70,
+        ),
+        (
             "fast: time for ten times the text",
             "at most 15×",
             f"{growth:.1f}×",
@@ -167,7 +175,8 @@ def measure() -> Report:
                 "Targets",
                 "From the tables below. Two minutes were reported for the classic "
                 "design's 500,000 searches alone; the whole job here includes as "
-                "many.",
+                "many. The memory for each character is the growth in the job's peak "
+                "from 2 to 20 million, with the other two parts growing in step.",
                 TARGET_COLUMNS,
                 [target(*row) for row in targets],
             ),

@@ -13,6 +13,7 @@ import agora
 from agora import AgoraError
 from agora.pond import CLASSIC, FAST, dendrogram, finish, forgetting, ripples, studying
 from agora.pond.alphabet import LARGEST, Alphabet
+from agora.pond.nearest import grid_step
 from agora.pond.ngrams import kneser_ney
 from agora.pond.reservoir import WASHOUT, Reservoir
 from agora.pond.vote import Voters, tune
@@ -72,8 +73,10 @@ def test_parallel_lanes_equal_one_sequential_pass(preset, length, start):
 def test_search_equals_brute_force_within_the_drawer(preset, keep_learning):
     pond = studied(preset).pond
     text = pond.alphabet.encode(TEST[:400])
-    retrieval = finish(pond.retrieve(text, keep_learning))
-    library, found = retrieval.library, retrieval.neighbours
+    queries = finish(pond.read(text, keep_learning))
+    library = queries.library
+    found = finish(queries.retrieve(np.arange(len(text)))).neighbours
+    step = grid_step(pond.reservoir.units)
     keys = (pond.reservoir.trace(text) @ pond.projection).astype(float)
     for place in range(len(text)):
         filed = library.contents(found.drawers[place])
@@ -81,7 +84,7 @@ def test_search_equals_brute_force_within_the_drawer(preset, keep_learning):
         distances = dict(
             zip(
                 filed,
-                np.linalg.norm(library.keys[filed] - keys[place], axis=1),
+                np.linalg.norm(step * library.keys_at(filed) - keys[place], axis=1),
                 strict=True,
             )
         )
@@ -94,6 +97,31 @@ def test_search_equals_brute_force_within_the_drawer(preset, keep_learning):
         np.testing.assert_allclose(
             found.distances[place, : len(got)], expected, atol=2e-3
         )
+
+
+@each_mode
+def test_a_search_sees_only_a_drawers_latest_states(keep_learning):
+    pond = studied("fast").pond
+    preset = replace(FAST, largest_drawer=20)  # so all that it sees are neighbours
+    pond = replace(pond, library=replace(pond.library, preset=preset))
+    queries = finish(pond.read(pond.alphabet.encode("the cat " * 500), keep_learning))
+    library, places = queries.library, np.arange(0, 4000, 3)
+    found = finish(queries.retrieve(places)).neighbours
+    for row, drawer in enumerate(found.drawers):
+        filed = library.filed[library.bounds[drawer] : library.bounds[drawer + 1]]
+        seen = found.places[row, np.isfinite(found.distances[row])]
+        assert sorted(seen) == filed[filed < len(TRAIN) + places[row]][-20:].tolist()
+
+
+@each_mode
+def test_prices_do_not_depend_on_how_many_neighbours_are_held_at_a_time(
+    keep_learning, monkeypatch
+):
+    whole = studied("fast", keep_learning)
+    monkeypatch.setattr("agora.pond.pond.RETRIEVED", 700)
+    parts = studied.__wrapped__("fast", keep_learning)
+    assert parts.test.pond.tolist() == whole.test.pond.tolist()
+    assert parts.shared_suffixes == whole.shared_suffixes
 
 
 def test_classic_drawers_hold_exactly_the_states_with_the_same_last_two_characters():

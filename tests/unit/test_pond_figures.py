@@ -17,6 +17,7 @@ from agora.display.state_map import DOTS, RADIUS
 from agora.exam import as_bytes, deflate_bits
 from agora.opponents import xz_bits
 from agora.pond import finish
+from agora.pond.nearest import grid_step
 from agora.pond.neighbourhoods import neighbourhoods
 from agora.pond.reservoir import WASHOUT
 from tour.tour import Tour
@@ -112,7 +113,8 @@ def test_a_book_that_the_pond_refuses_is_explained_in_the_figure(monkeypatch):
 def test_neighbourhoods_go_by_distance_and_are_blind_to_the_text():
     pond = opened("english").session.pond.study.pond
     found = finish(neighbourhoods(pond, "said the", DOTS))
-    apart = np.linalg.norm(pond.library.keys[WASHOUT:] - pond.key("said the"), axis=1)
+    steps = pond.library.keys[WASHOUT:] - pond.key("said the").astype(float)
+    apart = grid_step(pond.reservoir.units) * np.linalg.norm(steps, axis=1)
     for near in found:
         assert near.states == approx((apart <= near.radius).sum(), abs=2)
         assert near.distances.max() <= near.radius

@@ -9,6 +9,7 @@ from agora.core.arrays import Indices
 from agora.core.progress import Progress, Work
 from agora.pond.alphabet import Symbols
 from agora.pond.presets import Preset
+from agora.pond.reservoir import WASHOUT
 
 # Place t lies just before character t. Its state has read the characters before t.
 Places = NDArray[np.int32]
@@ -42,9 +43,9 @@ class Drawers:
 
 
 def divide(
-    text: Symbols, places: Indices, symbols: int, preset: Preset
-) -> Work[tuple[Drawers, Indices, Indices]]:
-    """Make drawers for the states at `places`, and pair each drawer with its places.
+    text: Symbols, symbols: int, preset: Preset
+) -> Work[tuple[Drawers, Places, Places]]:
+    """Make drawers for a text's states, and pair each drawer with its places.
 
     A drawer of over twice the preset's size is divided: each longer label that can fill
     a drawer takes its states. If that leaves the old drawer under the size, it keeps
@@ -52,7 +53,7 @@ def divide(
     """
     random, size = np.random.default_rng(preset.seed), preset.drawer_size
     depths, rows, deeper = [np.zeros(1, np.intp)], [], [np.zeros((1, symbols), np.intp)]
-    filed_in, filed = [], []
+    places, filed_in, filed = np.arange(WASHOUT, len(text), dtype=np.int32), [], []
     # One depth's drawers are numbered from `first`. For each state that is still
     # moving down, `within` is its drawer's number counted from there.
     first, sizes, within = 0, np.array([len(places)]), np.zeros(len(places), np.intp)
@@ -61,7 +62,8 @@ def divide(
         divided = (shallow | (sizes > 2 * size)) & (depth < preset.longest_label)
         row = np.cumsum(divided) * divided
         # Each state's longer label is its drawer's row and the symbol before.
-        labels = row[within] * symbols + text[np.maximum(places - depth - 1, 0)]
+        labels = (row * symbols)[within]
+        labels += text.take(places - (depth + 1), mode="clip")
         counts = np.bincount(labels, minlength=(row.max(initial=0) + 1) * symbols)
         counts[:symbols] = 0  # row 0: an undivided drawer keeps all its states
         opened = counts > (0 if shallow else size)
@@ -70,15 +72,15 @@ def divide(
         chance = wanted / np.maximum(leaving, 1)
         moves = opened[labels]
         stays = (~moves | (random.random(len(places)) < chance[within])).nonzero()[0]
-        filed_in.append(first + within[stays])
+        filed_in.append((first + within[stays]).astype(np.int32))
         filed.append(places[stays])
 
         # Link this depth's drawers to the ones just opened, and go down to those.
         rows.append((row + sum(map(len, deeper)) - 1) * divided)
         first, numbers = first + len(sizes), np.cumsum(opened) - 1
         deeper.append(((first + numbers) * opened).reshape(-1, symbols)[1:])
-        moving = moves.nonzero()[0]
-        places, within, sizes = places[moving], numbers[labels[moving]], counts[opened]
+        places, labels, sizes = places[moves], labels[moves], counts[opened]
+        within = numbers[labels]
         depths.append(np.full(len(sizes), depth + 1))
         yield Progress("Dividing drawers", depth / preset.longest_label)
     drawers = Drawers(

@@ -1,6 +1,8 @@
 """The library: every state, filed in a drawer with the character that followed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +12,8 @@ from agora.core.progress import Progress, Work
 from agora.pond.alphabet import Symbols
 from agora.pond.drawers import Drawers, Places, divide
 from agora.pond.equations import Singles
-from agora.pond.nearest import lifted, probes, smallest
+from agora.pond.nearest import Reals, StateKeys, grid_step, lifted, probes, smallest
 from agora.pond.presets import Preset
-from agora.pond.reservoir import WASHOUT
 
 # A drawer's tally raises its counts to this power, in favour of rare characters.
 FLATTENING = 0.7
@@ -30,12 +31,12 @@ class NearestStates:
     places: Places
     distances: Singles
     text: Symbols  # the library's, which `places` refer to
-    filed_at: Indices | None  # each query's own place, if the library files as it goes
+    filed_at: Places | None  # each query's own place, if the library files as it goes
 
-    @property
+    @cached_property
     def nexts(self) -> Symbols:
         """The character that followed each state."""
-        return self.text[self.places]
+        return self.text.take(self.places)
 
     def __getitem__(self, rows: slice | Indices) -> "NearestStates":
         found = self.drawers[rows], self.places[rows], self.distances[rows]
@@ -48,18 +49,27 @@ class Library:
     preset: Preset
     symbols: int  # the size of the alphabet
     text: Symbols  # the state at place t was followed by text[t]
-    keys: Singles  # by place
+    keys: StateKeys  # by place, for the training text
+    later_keys: StateKeys  # for the places after it, kept apart to save copying it
     drawers: Drawers
-    filed: Indices  # places, drawer by drawer, earliest first
+    filed: Places  # places, drawer by drawer, earliest first
     bounds: Indices  # drawer d holds filed[bounds[d] : bounds[d + 1]]
     tallied: Keys  # drawer · symbols + symbol, for each pair that training saw
     tallies: Floats
 
-    def contents(self, drawer: int) -> Indices:
+    def contents(self, drawer: int) -> Places:
         """The places of the states that a search of this drawer looks at."""
         return self.filed[self.bounds[drawer] : self.bounds[drawer + 1]][
             -(self.preset.largest_drawer or 0) :
         ]
+
+    def keys_at(self, places: Places) -> StateKeys:
+        """The keys of the states at some rising places."""
+        if not len(self.later_keys):
+            return self.keys.take(places, axis=0)
+        trained = places.searchsorted(np.int32(len(self.keys)))
+        later = self.later_keys.take(places[trained:] - len(self.keys), axis=0)
+        return np.concatenate((self.keys.take(places[:trained], axis=0), later))
 
     def tally(self, drawers: Indices, nexts: Symbols) -> Floats:
         """How a whole drawer votes, near and far alike."""
@@ -67,13 +77,13 @@ class Library:
         at = np.minimum(np.searchsorted(self.tallied, sought), len(self.tallied) - 1)
         return np.where(self.tallied[at] == sought, self.tallies[at], 0.0)
 
-    def extended(self, text: Symbols, keys: Singles) -> "Library":
+    def extended(self, text: Symbols, keys: StateKeys, drawers: Indices) -> "Library":
         """A copy that has also filed a further text, in the drawers in use."""
-        drawers, places = self._in_use(self.drawers.find(text, np.arange(len(text))))
+        drawers, places = self._in_use(drawers)
         return replace(
             self,
             text=np.append(self.text, text),
-            keys=np.vstack((self.keys, keys)),
+            later_keys=np.vstack((self.later_keys, keys)),
             filed=np.insert(
                 self.filed, self.bounds[drawers + 1], len(self.text) + places
             ),
@@ -81,7 +91,7 @@ class Library:
         )
 
     def search(
-        self, drawers: Indices, keys: Singles, filed_at: Indices | None = None
+        self, drawers: Indices, keys: StateKeys, filed_at: Places | None = None
     ) -> Work[NearestStates]:
         """The nearest states to each key, within its drawer.
 
@@ -89,7 +99,6 @@ class Library:
         only earlier states.
         """
         wanted = self.preset.neighbours
-        largest = self.preset.largest_drawer or len(self.filed)
         # The judge goes by rank. So rounding, which varies with a block's shape, must
         # not reorder near ties.
         precision = np.float64 if self.preset.judged else np.float32
@@ -98,65 +107,96 @@ class Library:
         in_order, queue = self._in_use(drawers)
         asking, done = probes(keys.take(queue, axis=0), precision), 0
         for drawer, waiting in np.column_stack(_runs(in_order)).tolist():
-            filed = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]]
-            last = done + waiting
-            held = lifted(self.keys.take(filed, axis=0), precision)
-            for first in range(done, last, BLOCK):
-                done = min(first + BLOCK, last)
-                queries = queue[first:done]
-                earlier = (
-                    len(filed)
-                    if filed_at is None
-                    else int(filed.searchsorted(filed_at[queries[0]]))
+            own = slice(done, done + waiting)
+            if filed_at is None:
+                blocks = self._measure(drawer, asking[own])
+            else:
+                blocks = self._measure_earlier(
+                    drawer, asking[own], filed_at[queue[own]]
                 )
-                among = slice(max(earlier - largest, 0), earlier + len(queries))
-                measured = product(asking[first:done], held[among].T).astype(
-                    np.float32, copy=False
+            for among, block in blocks:
+                nearest, columns = smallest(
+                    np.ascontiguousarray(block, np.float32), wanted
                 )
-                if filed_at is not None:
-                    later = filed[earlier : among.stop] >= filed_at[queries, None]
-                    measured[:, earlier - among.start :][later] = np.inf
-                nearest, columns = smallest(measured, wanted)
-                squares[queries, : columns.shape[1]] = nearest
-                places[queries, : columns.shape[1]] = filed[among].take(columns)
-                yield Progress("Searching the library", done / len(queue))
+                first, done = done, done + len(block)
+                found = queue[first:done], slice(columns.shape[1])
+                squares[found], places[found] = nearest, among.take(columns)
+                if first // BLOCK < done // BLOCK:
+                    yield Progress("Searching the library", done / len(queue))
         places[np.isinf(squares)] = 0
         distances = np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+        distances *= grid_step(self.preset.units)
         return NearestStates(drawers, places, distances, self.text, filed_at)
 
-    def _in_use(self, drawers: Indices) -> tuple[Keys, Indices]:
+    def _measure(self, drawer: int, asking: Reals) -> Iterator[tuple[Places, Reals]]:
+        """For each block of probes: some places, and the squared distances to them."""
+        among = self.contents(drawer)
+        held = lifted(self.keys_at(among), asking.dtype.type)
+        for first in range(0, len(asking), BLOCK):
+            yield among, product(asking[first : first + BLOCK], held.T)
+
+    def _measure_earlier(
+        self, drawer: int, asking: Reals, filed_at: Places
+    ) -> Iterator[tuple[Places, Reals]]:
+        """Like `_measure`, but a query sees only the latest states before its own.
+
+        The latest come first, so that they win ties.
+        """
+        filed = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]]
+        ends = filed.searchsorted(filed_at)
+        starts = np.maximum(ends - (self.preset.largest_drawer or len(filed)), 0)
+        held = lifted(self.keys_at(filed[starts[0] : ends[-1]]), asking.dtype.type)
+        for first in range(0, len(asking), BLOCK):
+            rows = slice(first, first + BLOCK)
+            start, end = starts[rows, None], ends[rows, None]
+            low, high = start[0, 0], end[-1, 0]
+            squares = product(asking[rows], held[low - starts[0] : high - starts[0]].T)
+            # Only the columns near either edge are hidden from any of the queries.
+            too_old, too_new = np.arange(low, start[-1, 0]), np.arange(end[0, 0], high)
+            squares[:, : len(too_old)][too_old < start] = np.inf
+            squares[:, end[0, 0] - low :][too_new >= end] = np.inf
+            yield filed[low:high][::-1], squares[:, ::-1]
+
+    def _in_use(self, drawers: Indices) -> tuple[Keys, Places]:
         """Those of `drawers` that are not empty, sorted, and where each stood."""
         (kept,) = (self.bounds[drawers + 1] > self.bounds[drawers]).nonzero()
         return _grouped(drawers[kept], kept)
 
 
-def file_states(
-    text: Symbols, keys: Singles, symbols: int, preset: Preset
-) -> Work[Library]:
-    drawers, filed_in, places = yield from divide(
-        text, np.arange(WASHOUT, len(text)), symbols, preset
-    )
-    in_order, filed = _grouped(filed_in, places)
+def blank_library(text: Symbols, symbols: int, preset: Preset) -> Work[Library]:
+    """A library with every place of a text in its drawer, and keys that are all 0.
+
+    Sorting the places takes as much memory as the keys do, so it is done first.
+    """
+    drawers, filed_in, filed = yield from divide(text, symbols, preset)
+    in_order, filed = _grouped(filed_in, filed)
     yield Progress("Filing states", 1.0)
+    bounds = np.searchsorted(in_order, np.arange(len(drawers) + 1))
     tallied, counts = _runs(np.sort(in_order * symbols + text[filed]))
+    del filed_in, in_order  # to make room for the keys
     votes, voted_in = counts**FLATTENING, (tallied // symbols).astype(np.intp)
     tallies = votes / np.bincount(voted_in, votes)[voted_in]
-    bounds = np.searchsorted(in_order, np.arange(len(drawers) + 1))
+    keys = np.zeros((len(text), preset.key_size), np.int16)
     return Library(
-        preset, symbols, text, keys, drawers, filed, bounds, tallied, tallies
+        preset, symbols, text, keys, keys[:0], drawers, filed, bounds, tallied, tallies
     )
 
 
-def _grouped(groups: NDArray[np.integer], items: Indices) -> tuple[Keys, Indices]:
+def _grouped(
+    groups: NDArray[np.integer], items: NDArray[np.integer]
+) -> tuple[Keys, Places]:
     """Sort pairs by group, then by item. Sorting them packed is quicker than argsort.
 
     >>> [each.tolist() for each in _grouped(np.array([7, 2, 7]), np.array([9, 5, 1]))]
     [[2, 7, 7], [5, 1, 9]]
     """
-    shift = int(items.max(initial=0)).bit_length()
-    packed = groups.astype(np.int64) << shift | items
+    packed = groups.astype(np.int64)
+    packed <<= 32
+    packed |= items
     packed.sort()
-    return packed >> shift, (packed & (1 << shift) - 1).astype(np.intp)
+    in_order = packed.astype(np.int32)  # the low half
+    packed >>= 32
+    return packed, in_order
 
 
 def _runs(items: Keys) -> tuple[Keys, Indices]:

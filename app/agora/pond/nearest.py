@@ -1,5 +1,7 @@
 """Exact search for the nearest keys."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -7,16 +9,28 @@ from agora.core.arrays import product
 from agora.pond.equations import Singles
 
 Columns = NDArray[np.int32]
-GRID = 2**14
+Reals = NDArray[np.floating]  # in either precision
+StateKeys = NDArray[np.int16]  # a row for each state, in steps of the grid
 BUNDLE = 16  # columns taken together, when there are very many
 
 
-def as_keys(states: Singles, projection: Singles) -> Singles:
-    """Keys lie on a grid, so their squared distances are exact in double precision."""
-    return np.asarray(np.rint(product(states, projection) * GRID) / GRID, np.float32)
+def grid_step(units: int) -> float:
+    """The finest step at which any key fits 16 bits. No state is longer than √units."""
+    return math.sqrt(units) / np.iinfo(np.int16).max
 
 
-def lifted(keys: Singles, precision: type[np.floating]) -> NDArray[np.floating]:
+def as_keys(states: Singles, projection: Singles) -> StateKeys:
+    """Keys are whole numbers, so squared distances are exact in double precision.
+
+    >>> as_keys(np.array([[1.0, -0.5, 0, 0]]), np.eye(4, 2)).tolist()
+    [[16384, -8192]]
+    """
+    steps = product(states, projection)
+    steps /= grid_step(len(projection))
+    return np.rint(steps, out=steps).astype(np.int16)
+
+
+def lifted(keys: StateKeys, precision: type[np.floating]) -> Reals:
     """k → (k, |k|², 1)"""
     rows = np.empty((len(keys), keys.shape[1] + 2), precision)
     rows[:, :-2], rows[:, -1] = keys, 1
@@ -24,7 +38,7 @@ def lifted(keys: Singles, precision: type[np.floating]) -> NDArray[np.floating]:
     return rows
 
 
-def probes(queries: Singles, precision: type[np.floating]) -> NDArray[np.floating]:
+def probes(queries: StateKeys, precision: type[np.floating]) -> Reals:
     """q → (−2q, 1, |q|²), whose product with a lifted key is |q − k|².
 
     Rounding can leave the product just below zero.
@@ -65,11 +79,11 @@ def _sorted(
     squares: Singles, columns: NDArray[np.integer], wanted: int
 ) -> tuple[Singles, Columns]:
     """Positive floats sort as their bits do, so a value and its column sort as one."""
-    packed = squares.view(np.int32).astype(np.int64)
-    packed <<= 32
+    packed = np.left_shift(squares.view(np.int32), 32, dtype=np.int64)
     packed |= columns
     if wanted < packed.shape[1]:
         packed.partition(wanted)
-    best = np.sort(packed[:, :wanted])
+    best = packed[:, :wanted].copy()
+    best.sort()
     # In little-endian order, each column comes before its value.
     return best.view(np.float32)[:, 1::2], best.view(np.int32)[:, ::2]

@@ -6,6 +6,7 @@ import numpy as np
 
 from agora.core.progress import Progress, Work
 from agora.pond.equations import Singles
+from agora.pond.nearest import grid_step
 from agora.pond.pond import Pond
 from agora.pond.reservoir import WASHOUT
 
@@ -35,13 +36,19 @@ def neighbourhoods(pond: Pond, phrase: str, most: int) -> Work[list[Neighbourhoo
     endings looked up: one character in the first neighbourhood, two in the next, and so
     on. Each sample has at most `most` states, and the first is the same for any phrase.
     """
-    keys, query = pond.library.keys[WASHOUT:], pond.key(phrase)
+    keys, step = (
+        pond.library.keys[WASHOUT:],
+        np.float32(grid_step(pond.reservoir.units)),
+    )
+    query = step * pond.key(phrase)
     distances = np.empty(len(keys), np.float32)
     for first in range(0, len(keys), ROWS):
-        distances[first : first + ROWS] = _lengths(keys[first : first + ROWS] - query)
+        distances[first : first + ROWS] = _lengths(
+            step * keys[first : first + ROWS] - query
+        )
         yield Progress("Measuring distances", first / len(keys))
     random = np.random.default_rng(0)
-    one, other = keys[random.integers(len(keys), size=(2, 1001))]
+    one, other = step * keys[random.integers(len(keys), size=(2, 1001))]
     typical = float(np.sort(_lengths(one - other))[500])
     least = float(np.partition(distances, FEWEST - 1)[FEWEST - 1])
     found = []
@@ -51,7 +58,7 @@ def neighbourhoods(pond: Pond, phrase: str, most: int) -> Work[list[Neighbourhoo
         sample = random.choice(inside, min(most, len(inside)), replace=False)
         read = pond.library.text[WASHOUT + sample[:, None] + np.arange(-back, 0)]
         endings = tuple(map(pond.alphabet.decode, read))
-        shown = keys[sample], distances[sample], endings
+        shown = step * keys[sample], distances[sample], endings
         found.append(Neighbourhood(radius, len(inside), phrase[-back:], *shown))
         yield Progress("Measuring distances", 1)
     return found

@@ -7,19 +7,22 @@ That is quicker than entering them in the hash table of `core/counts.py`.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agora.core.arrays import Floats, Indices
 from agora.core.progress import Progress, Work
 from agora.pond.alphabet import Symbols
 
+Numbers = NDArray[np.int32]  # several are kept for each character, so they are narrow
+
 
 class _Grams(NamedTuple):
     """The distinct n-grams of one length, numbered."""
 
-    numbers: Indices  # by t: the n-gram that ends with character t
-    in_order: Indices  # every t, sorted by that number
-    firsts: Indices  # by number: the first t
-    contexts: Indices  # by number: a number for all its characters but the last
+    numbers: Numbers  # by t: the n-gram that ends with character t
+    in_order: Numbers  # every t, sorted by that number
+    firsts: Numbers  # by number: the first t
+    contexts: Numbers  # by number: a number for all its characters but the last
 
 
 def kneser_ney(
@@ -32,8 +35,7 @@ def kneser_ney(
     """
     prices: dict[int, Floats] = {}
     fallback = np.full(len(text) - trained, 1 / symbols)
-    zeros = np.zeros(len(text), np.intp)
-    grams = _longer(_Grams(zeros, np.arange(len(text)), zeros[:1], zeros[:1]), text, 1)
+    grams = _longer(_empty_gram(len(text)), text, 1)
     for order in range(1, longest + 1):
         asked = grams.numbers[trained:]
         counts = np.bincount(
@@ -55,7 +57,7 @@ def kneser_ney(
 
 
 def _interpolated(
-    counts: Indices, contexts: Indices, asked: Indices, fallback: Floats
+    counts: Indices, contexts: Numbers, asked: Numbers, fallback: Floats
 ) -> Floats:
     """p(c | h) = (n(hc) − D(n(hc)) + Σ_x D(n(hx)) · fallback(c)) / Σ_x n(hx)
 
@@ -81,14 +83,20 @@ def _discounts(counts: Indices) -> Floats:
     )
 
 
+def _empty_gram(length: int) -> _Grams:
+    """The one n-gram of length 0, which ends everywhere."""
+    zeros = np.zeros(length, np.int32)
+    return _Grams(zeros, np.arange(length, dtype=np.int32), zeros[:1], zeros[:1])
+
+
 def _longer(grams: _Grams, text: Symbols, order: int) -> _Grams:
     """The n-grams one character longer, by one round of a radix sort."""
-    ends = np.append(0, grams.in_order[grams.in_order < len(text) - 1] + 1)
-    ends = ends[np.argsort(text[ends], kind="stable")]
+    ends = np.insert(grams.in_order[grams.in_order < len(text) - 1] + 1, 0, 0)
+    ends = ends.take(np.argsort(text.take(ends), kind="stable"))
     # The first character follows nothing, which above order 1 is a context of its own.
-    contexts = np.append(len(grams.firsts) if order > 1 else 0, grams.numbers)[ends]
-    lasts = text[ends]
+    contexts = np.insert(grams.numbers, 0, len(grams.firsts) if order > 1 else 0)
+    contexts, lasts = contexts.take(ends), text.take(ends)
     new = np.append(True, (contexts[1:] != contexts[:-1]) | (lasts[1:] != lasts[:-1]))
-    numbers = np.empty(len(text), np.intp)
-    numbers[ends] = np.cumsum(new) - 1
+    numbers = np.empty(len(text), np.int32)
+    numbers[ends] = np.cumsum(new, dtype=np.int32) - 1
     return _Grams(numbers, ends, ends[new], contexts[new])

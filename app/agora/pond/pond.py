@@ -1,11 +1,11 @@
 """A pond with its readout and library, which prices, predicts and writes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from agora.core.arrays import Floats, Indices
+from agora.core.arrays import Floats, ranking
 from agora.core.errors import AgoraError
 from agora.core.progress import Progress, Work, finish, portion
 from agora.core.showing import brief
@@ -13,7 +13,8 @@ from agora.pond.alphabet import STRANGER, Alphabet, Symbols
 from agora.pond.equations import Singles, price, votes
 from agora.pond.judge import Judge, voter_features
 from agora.pond.library import Library, NearestStates
-from agora.pond.nearest import as_keys
+from agora.pond.nearest import StateKeys, as_keys
+from agora.pond.queries import Queries, Retrieval
 from agora.pond.readout import Readout
 from agora.pond.records import CharacterPrice, Prediction, RetrievedPassage
 from agora.pond.reservoir import WASHOUT, Reservoir
@@ -21,16 +22,7 @@ from agora.pond.suffixes import shared_suffixes
 from agora.pond.vote import Voters
 
 ROWS = 2048  # characters priced at a time
-
-
-@dataclass(frozen=True, eq=False)
-class Retrieval:
-    """For each character of a text, its nearest states and the readout's price."""
-
-    text: Symbols
-    neighbours: NearestStates
-    readout: Floats
-    library: Library  # with this text filed too, if the pond kept learning
+RETRIEVED = 2**15  # characters whose neighbours are held at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +43,8 @@ class Pond:
         """
         if not text:
             return np.zeros(0)
-        retrieval = finish(self.retrieve(self.alphabet.encode(text), keep_learning))
-        return self.alphabet.spelling_bits(text) - np.log2(
-            finish(self.prices(retrieval))
-        )
+        queries = finish(self.read(self.alphabet.encode(text), keep_learning))
+        return self.alphabet.spelling_bits(text) - np.log2(finish(self.prices(queries)))
 
     def predict(
         self, phrase: str, *, sigma: float | None = None, w: float | None = None
@@ -123,7 +113,7 @@ class Pond:
             state = self.reservoir.step(state, text[-1:])
             yield self.alphabet.characters[symbol]
 
-    def key(self, phrase: str) -> Singles:
+    def key(self, phrase: str) -> StateKeys:
         """The key of the state after a phrase, as the library would file it."""
         states = self.reservoir.trace(self.alphabet.encode(phrase[-WASHOUT:]))
         return as_keys(states[-1:], self.projection).ravel()
@@ -137,37 +127,60 @@ class Pond:
             )
         return float(sigma), float(w)
 
-    def retrieve(self, text: Symbols, keep_learning: bool) -> Work[Retrieval]:
-        """Find the neighbours of every place in a text."""
-        keys = np.empty((len(text), self.projection.shape[1]), np.float32)
+    def read(self, text: Symbols, keep_learning: bool) -> Work[Queries]:
+        """Find the key and the drawer of every place in a text."""
+        keys = np.empty((len(text), self.projection.shape[1]), np.int16)
         read, readout = 0, np.empty(len(text))
         for places, states in self.reservoir.read(text):
             keys[places] = as_keys(states, self.projection)
             readout[places] = self.readout.price(states, text[places])
             read += len(places)
-            yield Progress("Reading", 0.4 * read / len(text))
-        library, places = self.library, np.arange(len(text))
-        filed_at = len(library.text) + places if keep_learning else None
+            yield Progress("Reading", read / len(text))
+        library = self.library
+        drawers = library.drawers.find(text, np.arange(len(text)))
         if keep_learning:
-            library = library.extended(text, keys)
-        search = library.search(library.drawers.find(text, places), keys, filed_at)
-        return Retrieval(text, (yield from portion(0.4, 1, search)), readout, library)
+            library = library.extended(text, keys, drawers)
+            keys = library.later_keys[-len(text) :]
+        return Queries(text, keys, readout, drawers, library, keep_learning)
 
-    def prices(self, retrieval: Retrieval) -> Work[Floats]:
-        prices = np.empty(len(retrieval.text))
+    def prices(
+        self,
+        queries: Queries,
+        known: Retrieval | None = None,
+        watch: Callable[[Retrieval], object] = lambda _: None,
+    ) -> Work[Floats]:
+        """The price of each character. The `known` neighbours are not sought again.
+
+        Neighbours take much memory, so they are found for a few drawers at a time,
+        shown to `watch`, and dropped.
+        """
+        prices, done = np.full(len(queries.text), np.nan), 0.0
+        if known:
+            done = len(known.places) / len(prices) / 2
+            prices[known.places] = yield from portion(0, done, self._prices(known))
+        (left,) = np.isnan(prices).nonzero()
+        left = left[ranking(queries.drawers[left], len(queries.library.drawers))]
+        for first in range(0, len(left), RETRIEVED):
+            places = np.sort(left[first : first + RETRIEVED])
+            start, done = done, done + (1 - done) * len(places) / (len(left) - first)
+            middle = (start + done) / 2
+            found = yield from portion(start, middle, queries.retrieve(places))
+            prices[places] = yield from portion(middle, done, self._prices(found))
+            watch(found)
+        return prices
+
+    def voters(self, retrieval: Retrieval) -> Voters:
+        queries, places = retrieval.queries, retrieval.places
+        asked = queries.text[places], queries.readout[places]
+        return self._voters(queries.library, retrieval.neighbours, *asked)
+
+    def _prices(self, retrieval: Retrieval) -> Work[Floats]:
+        prices = np.empty(len(retrieval.places))
         for first in range(0, len(prices), ROWS):
-            voters = self.voters(retrieval, slice(first, first + ROWS))
+            voters = self.voters(retrieval[first : first + ROWS])
             prices[first : first + ROWS] = voters.prices(self.sigma)(self.w)
             yield Progress("Counting votes", first / len(prices))
         return prices
-
-    def voters(self, retrieval: Retrieval, rows: slice | Indices) -> Voters:
-        return self._voters(
-            retrieval.library,
-            retrieval.neighbours[rows],
-            retrieval.text[rows],
-            retrieval.readout[rows],
-        )
 
     def _voters(
         self, library: Library, found: NearestStates, asked: Symbols, readout: Floats

@@ -15,7 +15,7 @@ from agora.pond.pond import Pond
 from agora.pond.presets import FAST, Preset
 from agora.pond.records import BlendCurve, PricedCharacter, SharedSuffixes, TotalCosts
 from agora.pond.reservoir import WASHOUT
-from agora.pond.suffixes import survey
+from agora.pond.suffixes import Survey
 from agora.pond.training import even_sample, fill, tuned
 from agora.pond.vote import Voters, bits
 
@@ -24,6 +24,7 @@ MOST_CHARACTERS = 50_000_000
 # In drawers of unlimited size this is minutes of work, and ten times the benchmark's.
 MOST_COMPARISONS = 10**11
 HELD_OUT = 0.08  # of the training text, when no validation text is given
+SURVEYED = 4096  # test characters behind the shared suffixes
 FILING, TUNING, TEST = "Filing states", "Tuning the vote", "Sitting the test"
 CURVE = (*(step / 40 for step in range(40)), 0.985, 0.992, 0.996, 0.999)
 
@@ -121,43 +122,56 @@ def studying(
         train, valid = train[: max(kept, 0)], train[max(kept, 0) :]
     _check(len(train), len(valid), len(test))
     alphabet = Alphabet(train)
-    texts = [alphabet.encode(text) for text in (train, valid, test)]
-    spelling = alphabet.spelling_bits(valid + test)
+    text = alphabet.encode(train + valid + test)
+    texts = np.split(text, [len(train), len(train) + len(valid)])
     if not preset.largest_drawer:
         _check_crowding(texts, len(alphabet), keep_learning)
 
-    counting = kneser_ney(
-        np.concatenate(texts), len(train), len(alphabet), max(longest_order, 5)
+    counting = kneser_ney(text, len(train), len(alphabet), max(longest_order, 5))
+    best_order, fivegram, best_ngram = yield from portion(
+        0, 0.2, _fivegram_and_best(counting, len(valid))
     )
-    ngrams = yield from portion(0, 0.2, counting)
-    best_order = min(ngrams, key=lambda order: bits(ngrams[order][: len(valid)]))
-    ngrams = {order: ngrams[order] for order in (5, best_order)}
+    pond = yield from portion(0.2, 0.55, fill(alphabet, texts[0], preset), FILING)
 
-    pond = yield from portion(0.2, 0.6, fill(alphabet, texts[0], preset), FILING)
-    found = yield from portion(
-        0.6, 0.68, pond.retrieve(texts[1], keep_learning), TUNING
-    )
-    pond, sample = yield from portion(0.68, 0.76, tuned(pond, found), TUNING)
-    prices = yield from portion(0.76, 0.78, pond.prices(found), TUNING)
-    readout = found.readout
-    del found  # its neighbours take much memory
-    found = yield from portion(0.78, 0.95, pond.retrieve(texts[2], keep_learning), TEST)
-    prices = np.append(prices, (yield from portion(0.95, 1, pond.prices(found), TEST)))
+    queries = yield from portion(0.55, 0.58, pond.read(texts[1], keep_learning), TUNING)
+    pond, found = yield from portion(0.58, 0.72, tuned(pond, queries), TUNING)
+    sampled = even_sample(len(valid))
+    sample = pond.voters(found.at(sampled))
+    prices = yield from portion(0.72, 0.78, pond.prices(queries, found), TUNING)
+    on_valid = prices, queries.readout, fivegram[: len(valid)], best_ngram[: len(valid)]
+    del queries, found  # they take much memory
 
-    everyones = prices, np.append(readout, found.readout), ngrams[5], ngrams[best_order]
-    costs = [spelling - np.log2(each) for each in everyones]
-    surveyed = even_sample(len(test), 4096)
+    queries = yield from portion(0.78, 0.82, pond.read(texts[2], keep_learning), TEST)
+    survey = Survey(even_sample(len(test), SURVEYED))
+    prices = yield from portion(0.82, 1, pond.prices(queries, watch=survey.add), TEST)
+    on_test = prices, queries.readout, fivegram[len(valid) :], best_ngram[len(valid) :]
+    del queries
+
+    spelling = alphabet.spelling_bits(valid)
     return Study(
         pond,
         len(train),
-        CharacterCosts(*(each[: len(valid)] for each in costs)),
-        CharacterCosts(*(each[len(valid) :] for each in costs)),
+        _costs(on_valid, spelling),
+        _costs(on_test, alphabet.spelling_bits(test)),
         best_order,
-        survey(found.neighbours[surveyed], found.text, surveyed),
+        survey.result(),
         test,
         sample,
-        float(spelling[even_sample(len(valid))].mean()),
+        float(spelling[sampled].mean()),
     )
+
+
+def _fivegram_and_best(
+    counting: Work[dict[int, Floats]], valid: int
+) -> Work[tuple[int, Floats, Floats]]:
+    """The best order on the first `valid` prices, the 5-gram's prices, and its own."""
+    prices = yield from counting
+    best = min(prices, key=lambda order: bits(prices[order][:valid]))
+    return best, prices[5], prices[best]
+
+
+def _costs(prices: tuple[Floats, ...], spelling: Floats) -> CharacterCosts:
+    return CharacterCosts(*(spelling - np.log2(each) for each in prices))
 
 
 def _check(train: int, valid: int, test: int) -> None:

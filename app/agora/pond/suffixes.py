@@ -5,7 +5,7 @@ import numpy as np
 from agora.core.arrays import Indices
 from agora.pond.alphabet import Symbols
 from agora.pond.drawers import Places
-from agora.pond.library import NearestStates
+from agora.pond.queries import Retrieval
 from agora.pond.records import SharedSuffixes
 from agora.pond.reservoir import WASHOUT
 
@@ -28,16 +28,27 @@ def shared_suffixes(
     return shared
 
 
-def survey(
-    found: NearestStates, query: Symbols, query_places: Indices
-) -> SharedSuffixes:
-    rows, ranks = np.isfinite(found.distances).nonzero()
-    shared = shared_suffixes(
-        found.text, found.places[rows, ranks], query, query_places[rows]
-    )
-    both = shared, shared[ranks == 0]
-    mean, mean_nearest = (float(each.sum() / max(len(each), 1)) for each in both)
-    histogram, histogram_nearest = (
-        tuple(np.bincount(each, minlength=WASHOUT + 1).tolist()) for each in both
-    )
-    return SharedSuffixes(mean, mean_nearest, histogram, histogram_nearest)
+class Survey:
+    """Counts the suffixes that neighbours share with the queries at some places."""
+
+    def __init__(self, places: Indices) -> None:
+        self._places = places
+        # By length. One row is for all the neighbours, and one for the nearest.
+        self._histograms = np.zeros((2, WASHOUT + 1), np.intp)
+
+    def add(self, retrieval: Retrieval) -> None:
+        sample = retrieval[np.isin(retrieval.places, self._places).nonzero()[0]]
+        found, text = sample.neighbours, sample.queries.text
+        rows, ranks = np.isfinite(found.distances).nonzero()
+        shared = shared_suffixes(
+            found.text, found.places[rows, ranks], text, sample.places[rows]
+        )
+        self._histograms += [
+            np.bincount(each, minlength=WASHOUT + 1)
+            for each in (shared, shared[ranks == 0])
+        ]
+
+    def result(self) -> SharedSuffixes:
+        totals = self._histograms @ np.arange(WASHOUT + 1)
+        mean, nearest = (totals / np.maximum(self._histograms.sum(axis=1), 1)).tolist()
+        return SharedSuffixes(mean, nearest, *map(tuple, self._histograms.tolist()))
