@@ -98,6 +98,8 @@ def test_words_are_printable_and_keep_every_visible_character(written):
         "学而时习。不亦",
         "'go home' at 10:30 for $3.50",
         "she says 'go home,' and 'tis the boys' and girls' turn",
+        "she said 'i like rock 'n' roll' and 'go'",
+        "fish 'n chips, the letters 't' and 'x', and jumpin' 'n' jivin' all night",
         "`who are you?' said the caterpillar",
         "in 1851. 20 men paid 1,000€ for 1½ m², or 1, 2 and 3/4",
         "in the '90s she said 'go' at 30° and/or on pages 10–20",

@@ -21,8 +21,10 @@ _BLOCK = re.compile(r".{1,1000000}[^ \n]*", re.DOTALL)
 _CLOSING = frozenset(".,;:!?)]}%°-–—/،؛؟।。、")
 _OPENING = frozenset("([{¿¡-–—/。、`")
 _ELIDED = frozenset(
-    ["tis", "twas", "twere", "twill", "twould", "twixt", "gainst", "mongst", "em", "t"]
+    ["tis", "twas", "twere", "twill", "twould", "twixt", "gainst", "mongst", "em"]
 )
+# Letters that take an apostrophe before them, and often one after, as in rock 'n' roll.
+_CLIPPED = frozenset("nt")
 _DECADE = re.compile(r"\d0s")  # as in "the '90s"
 # A time, a decimal or a thousands separator, as three words with spaces between.
 _NUMBER = re.compile(r"\d+ : \d\w*|\d{1,3} (?:\. \d\w*|, \d{3})")
@@ -106,8 +108,10 @@ def _openings(words: Sequence[str]) -> Iterator[bool]:
         elif word != "'":
             in_single |= word == "`"
             yield word in _OPENING
-        elif after in _ELIDED or _DECADE.fullmatch(after):
+        elif after in _ELIDED or after in _CLIPPED or _DECADE.fullmatch(after):
             yield True
+        elif at > 1 and words[at - 2] == "'" and words[at - 1] in _CLIPPED:
+            yield False
         else:
             yield (in_single := not in_single and _opens_quote(words, at))
 
@@ -119,4 +123,5 @@ def _opens_quote(words: Sequence[str], at: int) -> bool:
     if at == 0 or not words[at - 1].endswith(("s", "in")):
         return True
     ahead = list(words[at + 1 : at + _LONGEST_QUOTE])
-    return "'" in ahead and not words[at + ahead.index("'")].endswith("s")
+    quoted = ahead[: ahead.index("'")] if "'" in ahead else []
+    return bool(quoted) and not quoted[-1].endswith("s")
