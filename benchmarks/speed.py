@@ -52,8 +52,8 @@ def whole_runs() -> tuple[Table, Row]:
         words, repeats = words_of(size), 1 if size == LONG else 7
         book = Book.cut(words, Settings())
         javascript = javascript_seconds(size, repeats)
-        bare = median_seconds(lambda: Run(words, analyst=False).finish(), repeats)  # noqa: B023
-        full = median_seconds(lambda: Run(words).finish(), repeats)  # noqa: B023
+        bare = median_seconds(partial(_run, words, analyst=False), repeats)
+        full = median_seconds(partial(_run, words, analyst=True), repeats)
         plain = "–"
         if size != LONG:
             work = partial(_plain, book)
@@ -93,6 +93,10 @@ def whole_runs() -> tuple[Table, Row]:
     return table, against(
         "A whole run, native, no analyst, against JavaScript", 0.45, *pairs[CORPUS]
     )
+
+
+def _run(words: Sequence[str], *, analyst: bool) -> None:
+    Run(words, analyst=analyst).finish()
 
 
 def _plain(book: Book) -> None:
@@ -138,11 +142,9 @@ def _rates(size: str) -> tuple[list[Row], list[Row]]:
     rows.append([size, "PPMd, trying every order", f"{ppmd:,.0f}", "–"])
     for analyst in (False, True):
         market = _learned(pages, analyst=analyst)
-        learning = read / median_seconds(
-            lambda: _learned(pages, analyst=analyst),  # noqa: B023
-            repeats,
-        )
-        pricing = priced / median_seconds(lambda: market.price_pages(exam), 9)  # noqa: B023
+        learn = partial(_learned, pages, analyst=analyst)
+        learning = read / median_seconds(learn, repeats)
+        pricing = priced / median_seconds(partial(market.price_pages, exam), 9)
         learned, scored = learning / peer[0], pricing / peer[1]
         name, which = (
             ("Agora", "with the analyst")

@@ -1,7 +1,6 @@
 """Every constant of the rules, as a validated setting."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from numbers import Integral, Real
 from typing import Any, TypeVar, cast
 
@@ -118,21 +117,16 @@ class Settings:
     )
 
     def __post_init__(self) -> None:
-        for setting in fields(self):
-            value = _checked(
-                setting.name,
-                getattr(self, setting.name),
-                setting.default,
-                setting.metadata,
-            )
-            object.__setattr__(self, setting.name, value)
-        for name in (
+        for each in fields(self):
+            value = _checked(each, getattr(self, each.name))
+            object.__setattr__(self, each.name, value)
+        for names in (
             ("birth_trust", "min_trust", "max_trust"),
             ("analyst_stake", "min_analyst_stake", "max_analyst_stake"),
         ):
-            start, floor, ceiling = (getattr(self, each) for each in name)
+            start, floor, ceiling = (getattr(self, name) for name in names)
             if not floor <= start <= ceiling:
-                raise AgoraError("{} must lie between {} and {}.".format(*name))
+                raise AgoraError("{} must lie between {} and {}.".format(*names))
 
     def changed(self, /, **changes: Any) -> "Settings":
         """A copy with some settings changed. Values may be text, as in a link.
@@ -192,10 +186,9 @@ def _parsed(value: Any, default: object) -> Any:
         return value
 
 
-def _checked(
-    name: str, value: Any, default: object, allowed: Mapping[str, Any]
-) -> object:
+def _checked(setting: Field[Any], value: Any) -> object:
     """The value as a plain Python type, if it is allowed."""
+    name, default, allowed = setting.name, setting.default, setting.metadata
     if isinstance(default, bool):
         if isinstance(value, bool):
             return value
