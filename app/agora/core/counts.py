@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from agora.core.arrays import Indices, Mask, grown, ranking, spans
+from agora.core.gather import gather
 from agora.core.hash_table import HashTable, pair, unpair
 
 Numbers = NDArray[Any]  # counts, in the type that the store was made with
@@ -62,9 +63,13 @@ class Counts:
         """The slot of each pair. The two arrays are broadcast together."""
         return self.pairs.find(pair(contexts, words))
 
+    def contexts(self, slots: Indices) -> Indices:
+        """The context of the pair in each slot."""
+        return unpair(self.pairs.keys_of(slots))[0]
+
     def of(self, contexts: Indices, words: Indices) -> Numbers:
         """c(w) for each pair."""
-        return self.counts[self.slots(contexts, words)]
+        return gather(self.counts, self.slots(contexts, words))
 
     def followers(self, contexts: Indices) -> tuple[Indices, Indices, Numbers]:
         """Every word that has followed these contexts, a context at a time.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from agora.core.arrays import Indices, Keys, grown
+from agora.core.gather import gather
 
 NOBODY = 0  # the slot of every key that is not in the table
 # The pair (owner, word) has the key owner * STRIDE + word. Being a large prime, STRIDE
@@ -52,6 +53,10 @@ class HashTable:
         """The keys of slots 1 and up."""
         return self._keys[1 : self.size]
 
+    def keys_of(self, slots: Indices) -> Keys:
+        """The key in each slot. NOBODY's is 0."""
+        return gather(self._keys, slots)
+
     def pairs(self) -> tuple[Indices, Indices]:
         """The owner and the word of every slot. NOBODY's owner is -1."""
         owners, words = unpair(self._keys[: self.size])
@@ -61,15 +66,13 @@ class HashTable:
     def find(self, keys: Keys) -> Indices:
         """The slot of each key, or NOBODY."""
         shape, keys = keys.shape, keys.ravel()
-        slots = self._buckets.take(self._bucket(keys)).astype(np.intp, copy=False)
-        (astray,) = ((self._keys.take(slots) != keys) & (slots != NOBODY)).nonzero()
-        links = slots[astray]
+        slots = gather(self._buckets, self._bucket(keys)).astype(np.intp, copy=False)
+        # A search is astray at a slot that holds another key, until its chain ends.
+        (astray,) = ((gather(self._keys, slots) != keys) & slots.astype(bool)).nonzero()
         while len(astray):
-            slots[astray] = links = self._next[links].astype(np.intp, copy=False)
-            (still,) = (
-                (self._keys[links] != keys[astray]) & (links != NOBODY)
-            ).nonzero()
-            astray, links = astray[still], links[still]
+            links = self._next[slots[astray]].astype(np.intp, copy=False)
+            slots[astray] = links
+            astray = astray[(self._keys[links] != keys[astray]) & links.astype(bool)]
         return slots.reshape(shape)
 
     def add(self, keys: Keys) -> Indices:
@@ -87,9 +90,10 @@ class HashTable:
         self._keys = grown(self._keys, self.size)
         self._next = grown(self._next, self.size)
         self._keys[start : self.size] = keys
-        room = 8 if self.size < _LARGE else 1  # buckets for each key, at least
+        room = 4 if self.size < _LARGE else 1  # buckets for each key, at least
         if len(self._buckets) < room * self.size:
-            self._buckets, start = np.zeros(room << self.size.bit_length(), np.int32), 1
+            self._buckets = np.full(room << self.size.bit_length(), NOBODY, np.int32)
+            start = 1
         for first in range(start, self.size, _BATCH):
             self._chain(np.arange(first, min(first + _BATCH, self.size)))
 

@@ -9,12 +9,12 @@ This test asks nothing of the market, so it holds from the first page on.
 import math
 import random
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from agora.core.arrays import Keys, run_starts
-from agora.core.hash_table import blend
+from agora.core.arrays import ranking, run_starts
+from agora.core.hash_table import pair
 
 FEWEST_LETTERS = 500  # a shorter page has too little to judge by, so it is read
 MOST_LETTERS = 4000  # the test looks no further
@@ -38,26 +38,31 @@ def is_noise(page: Sequence[str]) -> bool:
 
 
 def _looks_random(text: str) -> bool:
-    letters = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.int64)
-    same_letter = _matches(letters) / math.comb(len(letters), 2)
+    matches = _matches(text)
+    same_letter = next(matches) / math.comb(len(text), 2)
     if same_letter * len(set(text)) > UNEVEN or same_letter == 1:
         return False
-    runs = blend(1, letters)
-    for length in range(2, LONGEST_RUN + 1):
-        runs = blend(runs[:-1], letters[length - 1 :])  # a key for each run this long
-        by_chance = math.comb(len(runs), 2) * same_letter**length
-        if _matches(runs) > 1.2 * by_chance + SIGNIFICANT * math.sqrt(by_chance) + 1:
+    for length, found in enumerate(matches, 2):
+        by_chance = math.comb(len(text) - length + 1, 2) * same_letter**length
+        if found > 1.2 * by_chance + SIGNIFICANT * math.sqrt(by_chance) + 1:
             return False
     return True
 
 
-def _matches(items: Keys) -> int:
-    """How many of all the pairs of items are equal.
+def _matches(text: str) -> Iterator[int]:
+    """How many pairs of equal runs there are: of one letter, of two, and so on.
 
-    >>> _matches(np.array([7, 3, 7, 7]))
-    3
+    >>> list(_matches("banana"))
+    [4, 2, 1, 0]
     """
-    return int((np.arange(len(items)) - run_starts(np.sort(items))).sum())
+    letters = np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.intp)
+    runs = np.zeros(len(text), np.intp)  # equal runs have equal numbers
+    for shift in range(LONGEST_RUN):
+        runs, more = runs[: len(text) - shift], letters[shift:]
+        order = ranking(runs, len(text))
+        order = order[ranking(more[order], int(letters.max()) + 1)]
+        runs[order] = firsts = run_starts(pair(runs, more)[order])
+        yield int((np.arange(len(runs)) - firsts).sum())
 
 
 def noise_page(seed: int, words: int, letters: tuple[int, int] = (3, 9)) -> list[str]:

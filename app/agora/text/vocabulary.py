@@ -1,7 +1,7 @@
 """The words that a market has read, numbered in the order that it met them."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count, filterfalse, repeat
+from itertools import repeat
 
 NO_WORD = 0  # the number of every word not yet read, and of the edge of a page
 
@@ -25,10 +25,13 @@ class Vocabulary:
 
     def enrol(self, words: Sequence[str]) -> list[int]:
         """Like `find`, but new words get the next numbers."""
-        fresh = dict.fromkeys(filterfalse(self._numbers.__contains__, words))
-        self._numbers.update(zip(fresh, count(len(self.words))))
-        self.words += fresh
-        return self.find(words)
+        known = self._numbers.get
+        return [known(word) or self._add(word) for word in words]
+
+    def _add(self, word: str) -> int:
+        self._numbers[word] = number = len(self.words)
+        self.words.append(word)
+        return number
 
     def spell(self, numbers: Iterable[int]) -> tuple[str, ...]:
         return tuple(map(self.words.__getitem__, numbers))
