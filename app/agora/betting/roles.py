@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +17,7 @@ from agora.core.arrays import (
     ranking,
     run_starts,
 )
+from agora.core.gather import gather
 from agora.text.vocabulary import Vocabulary
 
 Vectors = NDArray[np.float32]
@@ -25,10 +25,7 @@ Vectors = NDArray[np.float32]
 # are then whole numbers under 2²⁴, which float32 adds exactly in any order, so every
 # platform finds the same neighbours.
 GRID = 4000
-HAS_BLAS = sys.platform != "emscripten"
-_AT_ONCE = (
-    2000  # words; the sum of their raised gains fits 16 bits at the widest window
-)
+_AT_ONCE = 2000  # words; the sum of their raised gains always fits in 16 bits
 
 
 def identities(words: Sequence[str], dimensions: int) -> NDArray[np.int8]:
@@ -49,15 +46,17 @@ def rotate(vectors: NDArray[Element], places: int) -> NDArray[Element]:
 
 
 def _dots(left: Vectors, right: Vectors) -> Vectors:
-    """left @ right.T, for directions."""
-    if HAS_BLAS or len(left) == 1:
+    """left @ right.T, for directions.
+
+    A double has room for two such dot products side by side. That halves the work in
+    the browser, where NumPy has no BLAS.
+    """
+    if len(left) < 2:
         return product(left, right.T)
-    # Without it einsum is the quickest, and a double has room for two dot products side
-    # by side.
     half, shift = len(left) // 2, 2.0**26
     packed = left[half:] * np.float64(shift)
     packed[:half] += left[:half]
-    both = np.einsum("ik,jk->ij", packed, right.astype(float))
+    both = product(packed, right.astype(float).T)
     high = np.rint(both / shift)
     return np.concatenate([both[:half] - high[:half] * shift, high], dtype=np.float32)
 
@@ -71,17 +70,17 @@ def _wide(numbers: NDArray[Any]) -> NDArray[Any]:
 
 
 class Roles:
+    """Every word's role vector: the sum of its neighbours' rotated identities."""
+
     def __init__(self, vocabulary: Vocabulary, dimensions: int, window: int) -> None:
         self._vocabulary, self.dimensions, self.window = vocabulary, dimensions, window
-        self._raised = np.ones(
-            (1, dimensions), np.uint8
-        )  # each word's identity, plus 1
+        self.size = 1  # words numbered below this have roles
         self.vectors: Vectors = np.zeros((1, dimensions), np.float32)  # whole numbers
         self.total: Floats = np.zeros(dimensions)
-        self.size = 1  # words numbered below this have roles
-        self._all_directions: Vectors | None = (
-            None  # kept from one search of every word to the next
-        )
+        # Each word's identity, raised by 1 so that `_wide` can add it.
+        self._raised = np.ones((1, dimensions), np.uint8)
+        # These are kept from one search of every word to the next.
+        self._all_directions: Vectors | None = None
 
     def observe(self, page: Indices) -> None:
         """Equation (5): when a stands k places before w,
@@ -96,9 +95,8 @@ class Roles:
             gains = np.zeros((len(places), self.dimensions), np.uint8)
             for k in range(1, self.window + 1):
                 for offset in -k, +k:
-                    neighbours = self._raised.take(
-                        padded[places + (self.window + offset)], axis=0
-                    )
+                    near = padded[places + (self.window + offset)]
+                    neighbours = gather(self._raised, near)
                     _wide(gains)[:] += _wide(rotate(neighbours, offset))
             self._add(page[places], gains)
 
@@ -109,12 +107,11 @@ class Roles:
         """
         (ends,) = np.append(words[1:] != words[:-1], True).nonzero()
         running = _wide(gains.astype(np.uint16))
-        running = running.cumsum(axis=0, dtype=running.dtype).take(ends, axis=0)
+        running = gather(running.cumsum(axis=0, dtype=running.dtype), ends)
         running[1:] = running[1:] - running[:-1]
         raised_by = (ends + 1 - run_starts(words)[ends]) * 2 * self.window
-        sums = (running.view(np.int16) - raised_by.astype(np.int16)[:, None]).astype(
-            np.float32
-        )
+        sums = running.view(np.int16).astype(np.float32)
+        sums -= raised_by.astype(np.float32)[:, None]
         self.total += np.einsum("ij->j", sums)
         self.vectors[words[ends]] += sums
 
@@ -144,10 +141,8 @@ class Roles:
         dots = _dots(self.directions(words), pooled)  # (words, pool)
         dots[words[:, None] == pool] = 0
         rows = np.arange(len(words))
-        found, cosines = (
-            np.zeros((len(words), count), np.intp),
-            np.zeros((len(words), count)),
-        )
+        found = np.zeros((len(words), count), np.intp)
+        cosines = np.zeros(found.shape)
         for place in range(min(count, len(pool))):
             best = dots.argmax(axis=1)
             found[:, place], cosines[:, place] = pool[best], dots[rows, best]
@@ -161,10 +156,7 @@ class Roles:
 
     def _admit(self, size: int) -> None:
         known, self.size, self._all_directions = self.size, size, None
-        self.vectors, self._raised = (
-            grown(self.vectors, size),
-            grown(self._raised, size),
-        )
-        self._raised[known:size] = (
-            identities(self._vocabulary.words[known:size], self.dimensions) + 1
-        )
+        self.vectors = grown(self.vectors, size)
+        self._raised = grown(self._raised, size)
+        new_words = self._vocabulary.words[known:size]
+        self._raised[known:size] = identities(new_words, self.dimensions) + 1
