@@ -7,10 +7,11 @@ from agora.classic.equations import analyst_belief, belief
 from agora.classic.evidence import Unsettled
 from agora.classic.maker import Maker
 from agora.classic.traders import Traders
-from agora.core.arrays import Floats, Indices, Mask, distinct, grown, largest, ranking
+from agora.core.arrays import Floats, Indices, Mask, distinct, grown, largest
+from agora.core.gather import gather
 from agora.core.hash_table import NOBODY
 from agora.core.settings import Settings
-from agora.text.vocabulary import Vocabulary
+from agora.text.vocabulary import NO_WORD, Vocabulary
 
 
 class Analyst:
@@ -38,44 +39,39 @@ class Analyst:
         """Whether a table's deepest trader is so shallow that the analyst may bet."""
         return np.less_equal(depths, self._settings.thin_depth)
 
+    def bets(self, last: Indices, depths: Indices) -> Mask:
+        """Whether it bets at each table, given its last word and its depth."""
+        return gather(self.has_advisers, last) & self.is_thin(depths)
+
     def stakes(self, last: Indices, depths: Indices) -> Floats:
-        """A where it bets, and 0 elsewhere, given each table's last word and depth."""
-        return np.where(self.has_advisers[last] & self.is_thin(depths), self.stake, 0.0)
+        """A where it bets, and 0 elsewhere."""
+        return np.where(self.bets(last, depths), self.stake, 0.0)
 
     def beliefs(self, last: Indices, words: Indices, base: Floats) -> Floats:
         """β_A in the word at each table, with learning off."""
-        advisers = self.advisers.take(last, axis=0)
-        return self._weigh(
-            last, base, *self._traders.evidence(advisers, words[:, None])
-        )
+        evidence = self._traders.evidence(gather(self.advisers, last), words[:, None])
+        return self._weigh(last, belief(*evidence, base[:, None]), base)
 
     def beliefs_in_turn(self, page: Unsettled, willing: Mask) -> Floats:
         """β_A where it is `willing` to bet, while its advisers go on learning."""
-        (asked,), (traded,) = willing.nonzero(), (page.lines[0] != NOBODY).nonzero()
-        last = page.history[0][asked]
-        advisers = self.advisers.take(last, axis=0)  # (asked, analogues)
-        # The times that an adviser is asked and its own trades go in one list, sorted
-        # by adviser and then by table.
-        tables = np.concatenate([np.repeat(asked, advisers.shape[1]), traded])
-        traders = np.concatenate([advisers.ravel(), page.lines[0][traded]])
-        order = ranking(tables, len(willing))
-        order = order[ranking(traders[order], self._traders.family.size)]
-        traders, words = traders[order], page.words[tables[order]]
+        last = page.history[0]
+        # Each table has a row: the advisers who are asked there, and then the one-word
+        # trader who bets there and so counts the word.
+        advisers = gather(self.advisers, np.where(willing, last, NO_WORD))
+        grid = np.concatenate([advisers, page.lines[:1].T], axis=1)
+        cells = self._traders.in_order(grid)
+        traders, width = gather(grid.ravel(), cells), grid.shape[1]
+        tables = cells // width
+        words, counted = gather(page.words, tables), cells % width == width - 1
         evidence = self._traders.evidence(traders, words)
-        page.count_ahead(traders, words, evidence, counted=order >= advisers.size)
+        page.count_ahead(traders, words, evidence, counted)
+        beliefs = np.zeros(grid.shape)
+        beliefs.ravel()[cells] = belief(*evidence, gather(page.base, tables))
+        return self._weigh(last, beliefs[:, :-1], page.base)
 
-        rows, beliefs = np.empty_like(order), np.zeros(len(willing))
-        rows[order] = np.arange(len(order))
-        questions = rows[: advisers.size].reshape(advisers.shape)
-        answers = (column[questions] for column in evidence)
-        beliefs[asked] = self._weigh(last, page.base[asked], *answers)
-        return beliefs
-
-    def _weigh(
-        self, last: Indices, base: Floats, c: Floats, n: Floats, u: Floats
-    ) -> Floats:
-        weights = self.weights.take(last, axis=0)
-        advice = np.vecdot(weights, belief(c, n, u, base[:, None]))
+    def _weigh(self, last: Indices, beliefs: Floats, base: Floats) -> Floats:
+        """β_A, given its advisers' beliefs as (tables, analogues)."""
+        advice = np.vecdot(gather(self.weights, last), beliefs)
         return analyst_belief(advice, base, self._settings.analyst_caution)
 
     def make_room(self, words: int) -> None:
@@ -89,10 +85,10 @@ class Analyst:
     def turn_page(self, page: Indices) -> None:
         """Update the roles, and the analogues of words whose counts have doubled."""
         self.roles.observe(page)
-        settings, counts, words = self._settings, self._maker.counts, distinct(page)
+        settings, counts = self._settings, self._maker.counts
         # Counts only rise, so a word can join the commonest only by being on this page.
-        rivals = distinct(np.append(self.commonest, words))
-        self.commonest = rivals[largest(counts[rivals], settings.analogue_pool)]
+        words = distinct(np.append(self.commonest, page))
+        self.commonest = words[largest(counts[words], settings.analogue_pool)]
         pool = self.commonest[self._traders.one_word_traders(self.commonest) != NOBODY]
         due = words[counts[words] >= 2 * self.renewed_at[words]]
         self.renewed_at[due] = counts[due]
@@ -107,4 +103,4 @@ class Analyst:
         self.analogues[words] *= advisers != NOBODY
         weights = self.weights[words] * (advisers != NOBODY)
         total = weights.sum(axis=1, keepdims=True)
-        self.weights[words] = weights / total.clip(min=1e-300)
+        self.weights[words] = weights / np.maximum(total, 1e-300)

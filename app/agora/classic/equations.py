@@ -42,6 +42,19 @@ def child_stake(parent_stake: Numbers, trust: Floats) -> Floats:
     return parent_stake * trust
 
 
+def line_stakes(trust: Floats) -> Floats:
+    """The stakes down some family lines, given the trust as (depths, tables).
+
+    >>> line_stakes(np.array([[2.0], [3.0], [0.5]])).tolist()
+    [[2.0], [6.0], [3.0]]
+    """
+    stakes = np.empty_like(trust)
+    parents: Numbers = 1.0
+    for depth, row in enumerate(trust):
+        stakes[depth] = parents = child_stake(parents, row)
+    return stakes
+
+
 def settled(
     trust: Floats,
     beliefs: Floats,

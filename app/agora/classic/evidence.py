@@ -7,6 +7,8 @@ import numpy as np
 from agora.core.arrays import Floats, Indices, Mask, ranking, run_starts, so_far
 from agora.core.hash_table import pair
 
+EvidenceColumns = tuple[Floats, Floats, Floats]  # c(w), n and u
+
 
 @dataclass(frozen=True, eq=False)
 class Unsettled:
@@ -14,16 +16,19 @@ class Unsettled:
 
     words: Indices
     base: Floats  # b₀ at each table
-    history: list[Indices]  # [k] has the word k + 1 places before each table
+    # [k] has the word k + 1 places before each table. That is 0 above the top of the
+    # page, and further back than any trader may look.
+    history: Indices
     # [k] has the traders of depth k + 1 who were born before these words.
     lines: Indices
+    depths: Indices  # how many of them sit at each table
     vocabulary: int  # every word's number is under this
 
     def count_ahead(
         self,
         traders: Indices,
         words: Indices,
-        evidence: tuple[Floats, Floats, Floats],
+        evidence: EvidenceColumns,
         counted: Mask | None = None,
     ) -> None:
         """Raise c(w), n and u in each row to what they will be when its turn comes.

@@ -17,6 +17,7 @@ from agora.classic.equations import (
 )
 from agora.classic.lookups import AdviserLookups, TraderLookups
 from agora.core.arrays import Floats
+from agora.core.gather import gather
 from agora.text.batch import Batch
 from agora.text.vocabulary import NO_WORD
 
@@ -38,47 +39,44 @@ class FrozenBatch:
 
     def costs(self) -> Floats:
         crowd, seats = self._crowd, self._seats
-        base = crowd.maker.quote(seats.numbers).take(seats.words)
+        base = gather(crowd.maker.quote(seats.numbers), seats.words)
         prices = price(self._pot(base))
         if crowd.analyst and self._advisers:
-            advice = self._advice(crowd.analyst, self._advisers, base)
-            beliefs = analyst_belief(advice, base, crowd.settings.analyst_caution)
-            stakes = crowd.analyst.stakes(seats.numbers[seats.last], seats.depths)
-            prices = price([Bets(1.0, prices), Bets(stakes, beliefs)])
+            side = self._side(crowd.analyst, self._advisers, base)
+            prices = price([Bets(1.0, prices), side])
         spelling = self._spelling * (seats.numbers == NO_WORD)
-        costs: Floats = cost(prices) + spelling.take(seats.words)
+        costs: Floats = cost(prices) + gather(spelling, seats.words)
         return costs
 
     def _pot(self, base: Floats) -> list[Bets]:
         """The bets of the maker, and of all the traders."""
         traders, seats = self._crowd.traders, self._seats
-        trust = traders.trust.take(seats.traders)
+        trust = gather(traders.trust, seats.traders)
         stakes = child_stake(1.0, trust)
-        for children, parents in seats.generations[1:]:
-            stakes[children] = child_stake(stakes[parents], trust[children])
-        counts = traders.counts.counts.take(seats.slots)
-        beliefs = belief(
-            counts, *traders.totals(seats.traders), base.take(seats.tables)
-        )
+        for children, parents in seats.generations:
+            above = gather(stakes, parents)
+            stakes[children] = child_stake(above, gather(trust, children))
+        c = gather(traders.counts.counts, seats.slots)
+        beliefs = belief(c, *traders.totals(seats.traders), gather(base, seats.tables))
         maker = Bets(self._crowd.settings.maker_stake, base)
         return [maker, Bets(stakes, beliefs, seats.tables)]
 
-    def _advice(self, analyst: Analyst, rows: AdviserLookups, base: Floats) -> Floats:
-        """The weighted mean of the advisers' beliefs, at each thin table."""
+    def _side(self, analyst: Analyst, rows: AdviserLookups, base: Floats) -> Bets:
+        """The analyst's bets."""
         rows.catch_up()
-        traders, lasts = self._crowd.traders, self._seats.numbers[rows.lasts]
-        weights = analyst.weights.take(lasts, axis=0)
-        n, u = traders.totals(analyst.advisers.take(lasts, axis=0))
-        escapes = np.vecdot(weights, escape(n, u))[rows.after]
+        traders, base = self._crowd.traders, gather(base, rows.tables)
+        lasts = self._seats.numbers[rows.lasts]
+        last = gather(lasts, rows.after)
+        # Many rows share a last word, and many share a count, so each part of a belief
+        # is worked out once and then handed round.
+        escapes = escape(*traders.totals(gather(analyst.advisers, lasts)))
+        on_base = np.vecdot(gather(analyst.weights, lasts), escapes)
+        (slots,), own = rows.asked.nonzero(), np.empty(len(rows.asked))  # by slot
+        totals = traders.totals(traders.counts.contexts(slots))
+        own[slots] = own_part(traders.counts.counts[slots], *totals)
+        advice = np.vecdot(gather(analyst.weights, last), gather(own, rows.slots))
+        advice += gather(on_base, rows.after) * base
 
-        (held,) = (rows.slots.ravel() != 0).nonzero()  # few advisers have met the word
-        width = weights.shape[1]
-        row = held // width
-        adviser = held + width * (rows.after[row] - row)  # its place in `weights`
-        counts = traders.counts.counts.take(rows.slots.take(held))
-        own = own_part(counts, n.take(adviser), u.take(adviser))
-        on_counts = np.bincount(row, weights.take(adviser) * own, len(escapes))
-
-        advice = np.zeros(len(base))
-        advice[rows.tables] = on_counts + escapes * base[rows.tables]
-        return advice
+        beliefs = analyst_belief(advice, base, self._crowd.settings.analyst_caution)
+        stakes = analyst.stakes(last, gather(self._seats.depths, rows.tables))
+        return Bets(stakes, beliefs, rows.tables)

@@ -1,9 +1,10 @@
-"""The betting on a page, a generation at a time: one-word traders, then their children.
+"""The betting on a page: first the *elders*, who were born before it, then newborns.
 
-Words are settled in order, and yet a whole generation can bet at once. An active trader
+Words are settled in order, and yet many traders can bet at once. An active trader
 counts the word whatever its price, so its evidence at each table is known in advance.
 Its trust depends only on its own and its parent's beliefs. And a birth depends only on
-the generations above the newborn. Nothing here changes the traders.
+the traders above the newborn. So all the elders bet together, then the children born
+to them on this page, then those children's. Nothing here changes the traders.
 """
 
 from collections.abc import Callable
@@ -13,16 +14,14 @@ import numpy as np
 
 from agora.betting.equations import Bets, price
 from agora.classic.crowd import Crowd
-from agora.classic.equations import belief, child_stake, settled
-from agora.classic.evidence import Unsettled
-from agora.classic.traders import Traders
+from agora.classic.equations import belief, line_stakes, settled
+from agora.classic.evidence import EvidenceColumns, Unsettled
 from agora.core.arrays import Floats, Indices, Mask, ranking, run_starts
-from agora.core.hash_table import NOBODY, pair
-from agora.text.vocabulary import NO_WORD
+from agora.core.hash_table import pair
 
-# Given the pot's prices, and the depth of the deepest trader so far, this says at which
-# tables the word would cost more than θ.
-Surprising = Callable[[Floats, int], Mask]
+# Given the pot's price and the deepest trader's depth at each table, this says where
+# the word would cost more than θ.
+Surprising = Callable[[Floats, Indices], Mask]
 
 
 class Trades(NamedTuple):
@@ -39,81 +38,105 @@ class Trades(NamedTuple):
     trust_after: Floats
 
 
-_NO_TRADES = Trades(*np.zeros((2, 0), np.intp), *np.zeros((7, 0)))
-
-
 class Generations:
     """How the betting goes. Here a newborn's number is `family.size` + its table."""
 
     def __init__(self, crowd: Crowd, page: Unsettled, surprising: Surprising) -> None:
-        traders, settings, size = crowd.traders, crowd.settings, len(page.words)
+        self._traders, self._settings, self._page = crowd.traders, crowd.settings, page
+        self._size = size = len(page.words)
         self._trades: list[Trades] = []
+        self._bets = [Bets(crowd.settings.maker_stake, page.base)]
+        # These have a row for each depth, and the maker's beliefs come first.
+        self._beliefs = np.empty((len(page.lines) + 1, size))
+        self._beliefs[0], self._trust = page.base, np.zeros(page.lines.shape)
         # At each table: the deepest trader, its depth, and whether a child is born to
-        # it.
-        self.deepest, self.depths = np.zeros((2, size), np.intp)
+        # it. A child's number is always higher than its parent's.
+        self.deepest: Indices = page.lines.max(axis=0)
+        self.depths: Indices = page.depths.copy()
         self.born = np.zeros(size, bool)
 
-        bets = [Bets(settings.maker_stake, page.base)]
-        self.prices = price(bets)  # the pot's, before any analyst
-        tables, first_words = np.arange(size), np.append(page.words, NO_WORD)
-        parent_stakes, parent_beliefs = np.ones(size), page.base.copy()
-        for depth in range(settings.depth):
-            surprises = surprising(self.prices, depth)
-            tables, seated, born_at = self._seat(traders, page, tables, surprises)
+        self.prices = self._elders_bet()  # the pot's, before any analyst
+        tables = ranking(self.deepest, crowd.traders.family.size)
+        while True:
+            self.surprises = surprising(self.prices, self.depths)
+            tables, born_at = self._seat(tables)
             if not len(tables):
                 break
-            words, newborn = page.words[tables], born_at < size
-            c, n, u = traders.evidence(seated, words)
-            # A newborn holds the word that it was born on.
-            c, n, u = c + (first_words[born_at] == words), n + newborn, u + newborn
-            page.count_ahead(seated, words, (c, n, u))
-            beliefs = belief(c, n, u, page.base[tables])
-
-            again = np.append(False, seated[1:] == seated[:-1])
-            before, rivals = traders.trust[seated], parent_beliefs[tables]
-            bounds = settings.min_trust, settings.max_trust
-            after = settled(before, beliefs, rivals, again, settings.eta, bounds)
-            before[1:] = np.where(again[1:], after[:-1], before[1:])
-            stakes = child_stake(parent_stakes[tables], before)
-            bets.append(Bets(stakes, beliefs, tables))
-            self.prices = price(bets)
-
-            self._trades.append(
-                Trades(tables, seated, c, n, u, beliefs, stakes, before, after)
-            )
-            self.depths[tables], self.deepest[tables] = depth + 1, seated
-            parent_stakes[tables], parent_beliefs[tables] = stakes, beliefs
+            self.prices = self._newborns_bet(tables, born_at)
 
     def trades(self) -> Trades:
-        """Every generation's bets, end to end, the eldest first."""
-        columns = zip(_NO_TRADES, *self._trades, strict=True)
-        return Trades(*map(np.concatenate, columns))
+        """Every bet, end to end. At any one table, a parent's is before its child's."""
+        return Trades(*map(np.concatenate, zip(*self._trades, strict=True)))
 
-    def _seat(
-        self, traders: Traders, page: Unsettled, tables: Indices, surprises: Mask
-    ) -> tuple[Indices, Indices, Indices]:
-        """Seat the next generation, at those of its parents' tables where it exists.
+    def _elders_bet(self) -> Floats:
+        traders, lines = self._traders, self._page.lines
+        seats = traders.in_order(lines)
+        seated, tables = lines.ravel()[seats], seats % self._size
+        evidence = traders.evidence(seated, self._page.words[tables])
+        return self._bet(tables, seats, seated, evidence)
+
+    def _seat(self, tables: Indices) -> tuple[Indices, Indices]:
+        """Seat a newborn below the deepest trader, at those tables where there is one.
 
         This is the rule of birth: the first surprise in a vacant context opens a
-        trader, who sits from its next table on. Gives the tables, the trader at each,
-        and the table at which that trader was born (past the last table, if it is
-        older).
+        trader, who sits from its next table on. Gives the tables at which one sits,
+        and for each, the table at which that trader was born.
         """
-        depth, never = len(self._trades), len(page.words)
-        # The tables are already grouped by their parents' contexts, so sorting them by
-        # one more word groups them by their own. Those at the top of the page have no
-        # older word, and sort first.
-        older = page.history[depth][tables]
-        order = ranking(older, page.vocabulary)[len(older) - np.count_nonzero(older) :]
+        # The tables are already grouped by their deepest traders, so sorting them by
+        # one more word groups them by their vacant contexts. Those with no older word
+        # to add sort first, and are left out.
+        older = self._page.history[self.depths[tables], tables]
+        order = ranking(older, self._page.vocabulary)
+        order = order[len(older) - np.count_nonzero(older) :]
         tables = tables[order]
         contexts = run_starts(pair(self.deepest[tables], older[order]))
 
-        existing = page.lines[depth][tables]
-        vacant, born_at = existing == NOBODY, np.full(len(tables), never)
-        births = np.where(vacant & surprises[tables], tables, never)
+        never = self._size
+        born_at = np.full(len(tables), never)
+        births = np.where(self.surprises[tables], tables, never)
         np.minimum.at(born_at, contexts, births)
         born_at = born_at[contexts]
         self.born[tables] = born_at == tables
-        (sitting,) = (~vacant | (born_at < tables)).nonzero()
-        seated = np.where(vacant, traders.family.size + born_at, existing)
-        return tables[sitting], seated[sitting], born_at[sitting]
+        (sitting,) = (born_at < tables).nonzero()
+        return tables[sitting], born_at[sitting]
+
+    def _newborns_bet(self, tables: Indices, born_at: Indices) -> Floats:
+        """A newborn's only evidence is the word that it was born on."""
+        words, depths = self._page.words, self.depths[tables]
+        c = (words[born_at] == words[tables]).astype(float)
+        n, u = np.ones((2, len(tables)))
+        seated = self._traders.family.size + born_at
+        self.deepest[tables], self.depths[tables] = seated, depths + 1
+        return self._bet(tables, depths * self._size + tables, seated, (c, n, u))
+
+    def _bet(
+        self,
+        tables: Indices,
+        seats: Indices,
+        seated: Indices,
+        evidence: EvidenceColumns,
+    ) -> Floats:
+        """Have some traders bet and be settled. Gives the prices with their bets in.
+
+        `seats` are their places in a flattened array of (depths, tables).
+        """
+        page, settings = self._page, self._settings
+        page.count_ahead(seated, page.words[tables], evidence)
+        beliefs = belief(*evidence, page.base[tables])
+        self._beliefs[1:].ravel()[seats] = beliefs
+        rivals = self._beliefs.ravel()[seats]  # the parents', a row higher
+
+        again = np.zeros(len(seated), bool)
+        again[1:] = seated[1:] == seated[:-1]
+        before = self._traders.trust[seated]
+        bounds = settings.min_trust, settings.max_trust
+        after = settled(before, beliefs, rivals, again, settings.eta, bounds)
+        np.copyto(before[1:], after[:-1], where=again[1:])
+        self._trust.ravel()[seats] = before
+        stakes = line_stakes(self._trust).ravel()[seats]
+
+        self._trades.append(
+            Trades(tables, seated, *evidence, beliefs, stakes, before, after)
+        )
+        self._bets.append(Bets(stakes, beliefs, tables))
+        return price(self._bets)

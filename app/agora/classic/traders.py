@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agora.classic.equations import child_stake
-from agora.core.arrays import Floats, Indices, Keys, grown
+from agora.classic.equations import line_stakes
+from agora.core.arrays import Floats, Indices, Keys, grown, ranking
 from agora.core.counts import Counts
+from agora.core.gather import gather
 from agora.core.hash_table import NOBODY, HashTable, pair
 from agora.records import RECALLED, Census
 from agora.text.vocabulary import NO_WORD
@@ -51,13 +52,13 @@ class Traders:
     def one_word_traders(self, words: Indices) -> Indices:
         return self.children(NOBODY, words)
 
-    def lines(self, history: Sequence[Indices]) -> Indices:
+    def lines(self, history: Indices) -> Indices:
         """The active traders, (depths, tables), with NOBODY below the deepest.
 
         `history[k]` has the word k + 1 places before each table.
         """
-        lines = np.zeros((len(history), len(history[0])), np.intp)
-        tables = np.arange(lines.shape[1])
+        lines = np.zeros(history.shape, np.intp)
+        tables = np.arange(len(history[0]))
         parents = np.zeros_like(tables)
         for line, older in zip(lines, history, strict=True):
             line[tables] = self.children(parents, older[tables])
@@ -72,20 +73,21 @@ class Traders:
         history = [
             [*each[: -RECALLED - 1 : -1], *padding][:RECALLED] for each in contexts
         ]
-        lines = self.lines(list(np.array(history).T))
+        lines = self.lines(np.array(history, np.intp).T)
         return lines[: np.count_nonzero(lines.any(axis=1))]
+
+    def in_order(self, grid: Indices) -> Indices:
+        """The places in a flattened grid that hold a trader, sorted by that trader."""
+        places: Indices = (grid.ravel() != NOBODY).nonzero()[0]
+        return gather(places, ranking(gather(grid.ravel(), places), self.family.size))
 
     def stakes(self, lines: Indices) -> Floats:
         """S_k for each trader in some lines."""
-        stakes = self.trust[lines]
-        for depth in range(len(lines)):
-            parents = stakes[depth - 1] if depth else 1.0
-            stakes[depth] = child_stake(parents, stakes[depth])
-        return stakes
+        return line_stakes(self.trust[lines])
 
     def totals(self, traders: Indices) -> tuple[Floats, Floats]:
         """n and u for each trader."""
-        return self.counts.total.take(traders), self.counts.distinct.take(traders)
+        return gather(self.counts.total, traders), gather(self.counts.distinct, traders)
 
     def evidence(
         self, traders: Indices, words: Indices
