@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import agora
 from agora.pond import CLASSIC, FAST, finish, studying
-from agora.pond.nearest import smallest
+from agora.pond.cells import nearest_by_cells
+from agora.pond.nearest import probes, smallest
 
 TEXT = agora.corpus("hugo")[:12_000]
 phrases = st.builds(
@@ -60,6 +61,24 @@ def test_smallest_equals_a_full_sort_even_with_ties(width, wanted, kinds):
     assert values.tolist() == np.sort(squares)[:, :wanted].tolist()
     assert values.tolist() == np.take_along_axis(squares, columns, axis=1).tolist()
     assert all(len(set(row)) == len(row) for row in columns)
+
+
+@given(
+    states=st.integers(1, 1500),
+    size=st.sampled_from([1, 2, 8]),
+    spread=st.sampled_from([1, 30, 500]),  # single precision is exact up to here
+    wanted=st.integers(1, 64),
+)
+def test_search_by_cells_equals_a_full_sort(states, size, spread, wanted):
+    random = np.random.default_rng(states)
+    keys, queries = (random.integers(-spread, spread, (n, size)) for n in (states, 40))
+    squares = ((queries[:, None] - keys) ** 2).sum(axis=2)
+    nearest, rows = nearest_by_cells(probes(queries, np.float32), keys, wanted)
+    assert np.isinf(nearest[:, states:]).all()
+    nearest, rows = nearest[:, :states], rows[:, :states]
+    assert nearest.tolist() == np.sort(squares)[:, :wanted].tolist()
+    assert nearest.tolist() == np.take_along_axis(squares, rows, axis=1).tolist()
+    assert all(len(set(row)) == len(row) for row in rows)
 
 
 def test_prices_sum_to_one_in_a_drawer_that_training_left_empty(pond):

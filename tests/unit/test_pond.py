@@ -124,6 +124,13 @@ def test_prices_do_not_depend_on_how_many_neighbours_are_held_at_a_time(
     assert parts.shared_suffixes == whole.shared_suffixes
 
 
+def test_crowded_drawers_give_the_same_prices_when_searched_by_cells(monkeypatch):
+    study = studied("classic")
+    monkeypatch.setattr("agora.pond.library.CROWDED", 300)
+    monkeypatch.setattr("agora.pond.library.BUSY", 1)
+    np.testing.assert_allclose(study.pond.costs(TEST), study.test.pond, atol=0.01)
+
+
 def test_classic_drawers_hold_exactly_the_states_with_the_same_last_two_characters():
     pond = studied("classic").pond
     for label in ("th", "e ", "zz", "qz"):

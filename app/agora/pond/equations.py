@@ -19,13 +19,13 @@ def next_states(states: Singles, weights: Singles, inputs: Singles) -> Singles:
     >>> next_states(np.array([[0.0, 1.0]]), np.array([0.5, 0.5]), np.zeros((1, 2)))
     array([[0.46211716, 0.        ]])
     """
-    if weights.ndim == 1:
+    if ring := weights.ndim == 1:
         total = np.concatenate((states[:, -1:], states[:, :-1]), axis=1)
         total *= weights
     else:
         total = states @ weights
     total += inputs
-    return _tanh(total)
+    return _tanh(total) if ring else np.tanh(total, out=total)
 
 
 def votes(distances: Singles, sigma: float) -> Singles:
@@ -58,7 +58,10 @@ def price(
 
 @np.errstate(over="ignore")
 def _tanh(x: Singles) -> Singles:
-    """tanh x = 1 − 2 / (exp 2x + 1), in place. NumPy's own is half as slow again."""
+    """tanh x = 1 − 2 / (exp 2x + 1), in place.
+
+    In the browser, where the ring runs, this is twice as quick as NumPy's own.
+    """
     x *= 2
     np.exp(x, out=x)
     x += 1

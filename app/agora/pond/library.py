@@ -10,14 +10,29 @@ from numpy.typing import NDArray
 from agora.core.arrays import Floats, Indices, Keys, product
 from agora.core.progress import Progress, Work
 from agora.pond.alphabet import Symbols
+from agora.pond.cells import nearest_by_cells
 from agora.pond.drawers import Drawers, Places, divide
 from agora.pond.equations import Singles
-from agora.pond.nearest import Reals, StateKeys, grid_step, lifted, probes, smallest
+from agora.pond.nearest import (
+    Columns,
+    Reals,
+    StateKeys,
+    grid_step,
+    lifted,
+    probes,
+    ranked,
+    smallest,
+)
 from agora.pond.presets import Preset
 
 # A drawer's tally raises its counts to this power, in favour of rare characters.
 FLATTENING = 0.7
 BLOCK = 128  # queries measured at a time
+# Cutting a drawer into cells pays once it has this many states, and this many queries.
+CROWDED, BUSY = 16_000, 1000
+
+# Some places, and `smallest` of the squared distances to them from some queries.
+Block = tuple[Places, tuple[Singles, Columns]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,16 +124,13 @@ class Library:
         for drawer, waiting in np.column_stack(_runs(in_order)).tolist():
             own = slice(done, done + waiting)
             if filed_at is None:
-                blocks = self._measure(drawer, asking[own])
+                blocks = self._nearest(drawer, asking[own])
             else:
-                blocks = self._measure_earlier(
+                blocks = self._nearest_earlier(
                     drawer, asking[own], filed_at[queue[own]]
                 )
-            for among, block in blocks:
-                nearest, columns = smallest(
-                    np.ascontiguousarray(block, np.float32), wanted
-                )
-                first, done = done, done + len(block)
+            for among, (nearest, columns) in blocks:
+                first, done = done, done + len(nearest)
                 found = queue[first:done], slice(columns.shape[1])
                 squares[found], places[found] = nearest, among.take(columns)
                 if first // BLOCK < done // BLOCK:
@@ -128,22 +140,28 @@ class Library:
         distances *= grid_step(self.preset.units)
         return NearestStates(drawers, places, distances, self.text, filed_at)
 
-    def _measure(self, drawer: int, asking: Reals) -> Iterator[tuple[Places, Reals]]:
-        """For each block of probes: some places, and the squared distances to them."""
+    def _nearest(self, drawer: int, asking: Reals) -> Iterator[Block]:
+        """The nearest states in a drawer to some probes, a few probes at a time."""
         among = self.contents(drawer)
-        held = lifted(self.keys_at(among), asking.dtype.type)
+        keys, wanted = self.keys_at(among), self.preset.neighbours
+        if len(among) >= CROWDED and len(asking) >= BUSY and not self.preset.judged:
+            singles = asking.astype(np.float32, copy=False)
+            yield among, nearest_by_cells(singles, keys, wanted)
+            return
+        held = lifted(keys, asking.dtype.type)
         for first in range(0, len(asking), BLOCK):
-            yield among, product(asking[first : first + BLOCK], held.T)
+            squares = product(asking[first : first + BLOCK], held.T)
+            yield among, smallest(squares.astype(np.float32, copy=False), wanted)
 
-    def _measure_earlier(
+    def _nearest_earlier(
         self, drawer: int, asking: Reals, filed_at: Places
-    ) -> Iterator[tuple[Places, Reals]]:
-        """Like `_measure`, but a query sees only the latest states before its own.
+    ) -> Iterator[Block]:
+        """Like `_nearest`, but a query sees only the latest states before its own.
 
         The latest come first, so that they win ties.
         """
         filed = self.filed[self.bounds[drawer] : self.bounds[drawer + 1]]
-        ends = filed.searchsorted(filed_at)
+        ends, wanted = filed.searchsorted(filed_at), self.preset.neighbours
         starts = np.maximum(ends - (self.preset.largest_drawer or len(filed)), 0)
         held = lifted(self.keys_at(filed[starts[0] : ends[-1]]), asking.dtype.type)
         for first in range(0, len(asking), BLOCK):
@@ -155,7 +173,11 @@ class Library:
             too_old, too_new = np.arange(low, start[-1, 0]), np.arange(end[0, 0], high)
             squares[:, : len(too_old)][too_old < start] = np.inf
             squares[:, end[0, 0] - low :][too_new >= end] = np.inf
-            yield filed[low:high][::-1], squares[:, ::-1]
+            among, singles = filed[low:high][::-1], squares[:, ::-1].astype(np.float32)
+            if self.preset.judged:  # `smallest` breaks ties by width, so by later text
+                yield among, ranked(singles, np.arange(len(among)), wanted)
+            else:
+                yield among, smallest(singles, wanted)
 
     def _in_use(self, drawers: Indices) -> tuple[Keys, Places]:
         """Those of `drawers` that are not empty, sorted, and where each stood."""

@@ -11,7 +11,7 @@ from agora.pond.equations import Singles
 Columns = NDArray[np.int32]
 Reals = NDArray[np.floating]  # in either precision
 StateKeys = NDArray[np.int16]  # a row for each state, in steps of the grid
-BUNDLE = 16  # columns taken together, when there are very many
+BUNDLE = 8  # columns taken together, when there are very many
 
 
 def grid_step(units: int) -> float:
@@ -61,7 +61,7 @@ def smallest(squares: Singles, wanted: int) -> tuple[Singles, Columns]:
     rows, width = squares.shape
     bundles = width // BUNDLE
     if bundles < 2 * wanted:
-        return _sorted(squares, np.arange(width), wanted)
+        return ranked(squares, np.arange(width), wanted)
     # The k smallest values lie in the k bundles with the smallest minima, or in the
     # columns left over.
     minima = squares[:, : BUNDLE * bundles].reshape(rows, BUNDLE, bundles).min(axis=1)
@@ -70,15 +70,18 @@ def smallest(squares: Singles, wanted: int) -> tuple[Singles, Columns]:
     columns = np.hstack(
         (bundled, np.tile(np.arange(BUNDLE * bundles, width), (rows, 1)))
     )
-    return _sorted(
-        squares.ravel()[columns + width * np.arange(rows)[:, None]], columns, wanted
+    return ranked(
+        squares.take(columns + width * np.arange(rows)[:, None]), columns, wanted
     )
 
 
-def _sorted(
+def ranked(
     squares: Singles, columns: NDArray[np.integer], wanted: int
 ) -> tuple[Singles, Columns]:
-    """Positive floats sort as their bits do, so a value and its column sort as one."""
+    """Like `smallest`, for values whose columns are given.
+
+    Positive floats sort as their bits do, so a value and its column sort as one.
+    """
     packed = np.left_shift(squares.view(np.int32), 32, dtype=np.int64)
     packed |= columns
     if wanted < packed.shape[1]:

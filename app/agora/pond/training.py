@@ -51,9 +51,8 @@ def tuned(pond: Pond, queries: Queries) -> Work[tuple[Pond, Retrieval]]:
     # A short text is gone over twice.
     lessons = np.tile(shuffled[:JUDGE_LESSONS], 2)[:JUDGE_LESSONS]
     sample = even_sample(length)
-    found = yield from portion(
-        0, 0.4, queries.retrieve(distinct(np.append(lessons, sample)))
-    )
+    places = distinct(np.append(lessons, sample)) if judged else sample
+    found = yield from portion(0, 0.4, queries.retrieve(places))
     if judged:
         judge = yield from portion(0.4, 0.7, _judge(pond, found, lessons))
         pond = replace(pond, judge=judge)
