@@ -22,6 +22,10 @@ class HotWords:
         self.counts[word] += 1
         self.read += 1
 
+    def unlearn(self, page, word):
+        self.counts[word] -= 1
+        self.read -= 1
+
     def state(self):
         return self.counts
 

@@ -42,6 +42,11 @@ class NextSpeaker:
             self.chances[chance] += 1
             self.taken[chance] += name == word
 
+    def unlearn(self, page, word):
+        for name, chance in line_up(page).items():
+            self.chances[chance] -= 1
+            self.taken[chance] -= name == word
+
     def state(self):
         """What a saved market should keep, as JSON data."""
         return [self.chances, self.taken]

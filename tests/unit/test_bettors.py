@@ -214,6 +214,20 @@ def test_a_fault_is_named_and_leaves_the_market_as_it_was(rules, answer, complai
         market.odds("bad luck")
 
 
+@pytest.mark.parametrize("sample", ["skip_a_word", "hot_words", "next_speaker"])
+def test_words_that_are_taken_back_leave_no_trace_in_a_guest(sample):
+    play = agora.words(agora.corpus("shakespeare")[5000:9000])
+    pages, exam = [play[:200], play[200:400], play[400:600]], [play[600:]]
+    one, other = (
+        Market(bettors=from_file(ROOT / f"examples/{sample}.py")) for _ in range(2)
+    )
+    one.guests.hear([play[:200], play[200:250]])
+    other.guests.hear(pages)
+    assert other.price_pages(exam).tolist() != one.price_pages(exam).tolist()
+    other.guests.take_back(pages, kept=250)
+    assert other.price_pages(exam).tolist() == one.price_pages(exam).tolist()
+
+
 @pytest.mark.parametrize(
     ("bettors", "advice"),
     [(eager, "list"), ("bet.py", "list"), ([3], "function"), ([Counter], "instance")],

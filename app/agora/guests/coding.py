@@ -42,7 +42,7 @@ def word_prices(
     house: Floats, guests: Guests, page: Page, names: Vocabulary
 ) -> tuple[Floats, UnreadBacking | None]:
     """The price of every word after a page, and any backing of unread words."""
-    bets = {guest: bet for guest in guests if any((bet := guest.bet(page)).values())}
+    bets = guests.bets(page)
     weights = shares(np.array([[1.0], *([guest.stake] for guest in bets)]))[1:, 0]
     seated, on_words = [], defaultdict[bytes, float](float)
     for (guest, bet), weight in zip(bets.items(), weights.tolist(), strict=True):

@@ -3,12 +3,11 @@
 import json
 import math
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
 from agora.core.errors import AgoraError
 from agora.guests.counting import CountingBettor
@@ -18,6 +17,7 @@ from agora.text.words import join, words
 
 Bettor = Callable[[list[str]], Mapping[str, float]]
 Offer = tuple[float, float]  # a guest's share on the word that came, and on all words
+Answer = TypeVar("Answer")
 ROUNDING = 1e-9  # shares may add up to this much over 1
 
 
@@ -38,8 +38,9 @@ class Guest:
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Guest":
         """Betting changes nothing, so a bettor that does not learn is shared."""
-        with self._answering("copied"):
-            bettor = deepcopy(self.bettor, memo) if self.learns else self.bettor
+        bettor = self.bettor
+        if self.learns:
+            bettor = self._calling(lambda: deepcopy(self.bettor, memo), being="copied")
         return replace(self, bettor=bettor, stakes=list(self.stakes))
 
     @property
@@ -50,82 +51,81 @@ class Guest:
         """Its shares after the page so far. The bettor gets a list of its own."""
         if self.bettor is None:
             return {}
-        try:
-            shares = self.bettor(list(page))
-            # A counting bettor backs words just as the market read them.
-            counted = isinstance(self.bettor, CountingBettor)
-            return dict(shares) if counted else _checked(shares)
-        except (Exception, SystemExit) as error:
-            raise self._blamed(error, page) from error
+        # A counting bettor backs words just as the market read them.
+        taken = dict if isinstance(self.bettor, CountingBettor) else _checked
+        return self._calling(lambda: taken(self.bettor(list(page))), page)
 
     def offer(self, page: Page, word: str) -> Offer:
         """What it bets on the word that came, which the bettor itself is not shown."""
-        if isinstance(self.bettor, CountingBettor):
-            return self.bettor.offer(self._context(page), word)
-        shares = self.bet(page)
-        return shares.get(word, 0.0), min(sum(shares.values()), 1.0)
+        return self._asker(page, len(page), word)()
 
     def offers_on(self, pages: Sequence[Page]) -> Callable[[], list[Offer]]:
         """A function that gives its present offers on some pages, with learning off.
 
         An exam is sat many times, so whatever learning cannot change is kept.
         """
-
-        def tables() -> Iterator[tuple[Page, str]]:
-            return ((page[:at], word) for page in pages for at, word in enumerate(page))
-
-        if isinstance(counter := self.bettor, CountingBettor):
-            contexts = [(self._context(page), word) for page, word in tables()]
-            return lambda: [counter.offer(*each) for each in contexts]
+        askers = (
+            self._asker(page, at, word)
+            for page in pages
+            for at, word in enumerate(page)
+        )
         if self.learns:
-            return lambda: [self.offer(*table) for table in tables()]
-        fixed = [self.offer(*table) for table in tables()]
+            kept = list(askers)
+            return lambda: [ask() for ask in kept]
+        fixed = [ask() for ask in askers]
         return lambda: fixed
 
     def tell(self, lesson: str, page: Page, word: str) -> None:
         """Call the bettor's `learn` or `unlearn`, if it has one."""
         if method := getattr(self.bettor, lesson, None):
-            with self._answering(page):
-                method(list(page), word)
+            self._calling(lambda: method(list(page), word), page)
 
     def state(self) -> object:
         """What its bettor has learned, if that can be saved."""
         if not hasattr(self.bettor, "state"):
             return self.saved_state
-        with self._answering("saved"):
-            return json.loads(json.dumps(self.bettor.state()))
+        return self._calling(
+            lambda: json.loads(json.dumps(self.bettor.state())), being="saved"
+        )
 
     def seat(self, bettor: Any) -> None:
         """Give this guest its bettor, and the bettor whatever was saved for it."""
         if self.saved_state is not None and hasattr(bettor, "restore"):
-            with self._answering("restored"):
-                bettor.restore(self.saved_state)
+            self._calling(lambda: bettor.restore(self.saved_state), being="restored")
         self.bettor = bettor
 
-    def _context(self, page: Page) -> str:
-        try:
-            return str(self.bettor.context(list(page)))
-        except Exception as error:
-            raise self._blamed(error, page) from error
+    def _asker(self, page: Page, at: int, word: str) -> Callable[[], Offer]:
+        """A function that gives its present offer on `word`, after `page[:at]`."""
+        if isinstance(counter := self.bettor, CountingBettor):
+            before = page[:at]
+            context = self._calling(lambda: counter.context(list(before)), before)
+            return partial(counter.offer, context, word)
+        return partial(self._offer_from_bet, page, at, word)
 
-    @contextmanager
-    def _answering(self, during: Page | str) -> Iterator[None]:
-        """Blame the bettor for any exception. `during` is as for `_blamed`."""
+    def _offer_from_bet(self, page: Page, at: int, word: str) -> Offer:
+        shares = self.bet(page[:at])
+        return shares.get(word, 0.0), min(sum(shares.values()), 1.0)
+
+    def _calling(
+        self, call: Callable[[], Answer], page: Page = (), being: str = ""
+    ) -> Answer:
+        """Run some of the bettor's code, and blame the bettor for any exception.
+
+        The message quotes the `page` so far, or says what it was `being`, as "saved".
+        """
         try:
-            yield
+            return call()
         except (Exception, SystemExit) as error:
-            raise self._blamed(error, during) from error
+            problem = str(error) if isinstance(error, BadBet) else raised(error)
+            when = f"while it was being {being}" if being else _after(page)
+            failure = f"The bettor {self.name!r} failed {when}: it {problem}."
+            raise AgoraError(failure) from error
 
-    def _blamed(self, error: BaseException, during: Page | str) -> AgoraError:
-        """`during` is the page so far, or what was being done to the bettor."""
-        if isinstance(during, str):
-            where = f"while it was being {during}"
-        elif during:
-            where = f"after {join(during[-RECALLED:])!r:.200}"
-        else:
-            where = "at the top of a page, where the page so far is empty"
-        problem = str(error) if isinstance(error, BadBet) else raised(error)
-        return AgoraError(f"The bettor {self.name!r} failed {where}: it {problem}.")
+
+def _after(page: Page) -> str:
+    if page:
+        return f"after {join(page[-RECALLED:])!r:.200}"
+    return "at the top of a page, where the page so far is empty"
 
 
 def raised(error: BaseException) -> str:
@@ -142,7 +142,7 @@ def raised(error: BaseException) -> str:
     return f"raised {type(error).__name__}{where} ({message:.200})"
 
 
-_NOT_THEIRS = ("agora", "contextlib", "copy", "json", "runpy")
+_NOT_THEIRS = ("agora", "copy", "json", "runpy")
 
 
 def _checked(bet: object) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """All of a market's guests: seating them, asking them and settling their stakes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,10 @@ class Guests:
             elif present[name].bettor is None:
                 present[name].seat(bettor)
 
+    def bets(self, page: Page) -> dict[Guest, dict[str, float]]:
+        """The shares of each guest who does not sit out, after the page so far."""
+        return {guest: bet for guest in self if any((bet := guest.bet(page)).values())}
+
     def hear(self, pages: Sequence[Page], start: int = 0) -> Offers:
         """Ask for their bets on some pages, telling them each word after they have bet.
 
@@ -57,17 +61,24 @@ class Guests:
         told: list[tuple[Guest, Page, int]] = []
         try:
             for guest, own in zip(self, offers, strict=True):
-                for number, page in enumerate(pages):
-                    for at in range(0 if number else start, len(page)):
-                        own.append(guest.offer(page[:at], page[at]))
-                        if guest.learns:
-                            guest.tell("learn", page[:at], page[at])
-                            told.append((guest, page, at))
+                for page, at in _tables(pages, start):
+                    before = page[:at]
+                    own.append(guest.offer(before, page[at]))
+                    if guest.learns:
+                        guest.tell("learn", before, page[at])
+                        told.append((guest, page, at))
         except BaseException:
             for guest, page, at in reversed(told):
                 guest.tell("unlearn", page[:at], page[at])
             raise
         return _stacked(offers)
+
+    def take_back(self, pages: Sequence[Page], kept: int) -> None:
+        """Have them unlearn all but the first `kept` words of some pages they heard."""
+        for guest in self:
+            if guest.learns:
+                for page, at in reversed(list(_tables(pages, kept))):
+                    guest.tell("unlearn", page[:at], page[at])
 
     def settle(self, offers: Offers, house_costs: Floats) -> tuple[Floats, Floats]:
         """Move the stakes. Gives the costs, and A before each table and at the end."""
@@ -109,6 +120,12 @@ class FrozenOffers:
         if not self._guests:
             return house_costs
         return Outcomes(self.offers(), house_costs).costs(self._guests.stakes)
+
+
+def _tables(pages: Sequence[Page], start: int) -> Iterator[tuple[Page, int]]:
+    """Each word's page and place in it, after the first `start` words."""
+    tables = ((page, at) for page in pages for at in range(len(page)))
+    return islice(tables, start, None)
 
 
 def _stacked(offers: list[list[Offer]]) -> Offers:

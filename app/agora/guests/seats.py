@@ -83,7 +83,7 @@ def quote_with_guests(
     An unread word that a guest backs gets a place of its own. The house's belief in it,
     which is its belief in a new word times that of the spelling, moves there.
     """
-    bets = {guest: bet for guest in guests if any((bet := guest.bet(page)).values())}
+    bets = guests.bets(page)
     if not bets:
         return house
     backed = dict.fromkeys(word for bet in bets.values() for word in bet)
