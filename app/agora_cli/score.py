@@ -16,6 +16,7 @@ from itertools import chain, count
 from typing import Any
 
 from agora import AgoraError
+from agora.core.cells import is_formula
 from agora.surprisal import Surprisal, Totals
 from agora.surprisal.expectations import Expectation
 from agora_cli import options, output, spreadsheets
@@ -113,7 +114,7 @@ def _items(
 
 def _as_path(name: str) -> str:
     """A file's name in a form that no spreadsheet takes for a formula."""
-    return output.printable(f"./{name}" if name[1:] and name[0] in "=+-@\t" else name)
+    return output.printable(f"./{name}" if is_formula(name) else name)
 
 
 def _figures(totals: Totals) -> Fields:

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from agora import AgoraError
+from agora.core.cells import inert
 from agora.files import LARGEST_TEXT
 from agora_cli import output
 
@@ -25,8 +26,6 @@ DIALECTS: list[dict[str, Any]] = [
     {"delimiter": "\t", "quoting": csv.QUOTE_NONE},
 ]
 HEADER_WITHIN = 30  # rows; titles and notes may stand above it
-_FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
-_NUMBER = re.compile(r"\s*[+-][\d.,]+(?:[eE][+-]?\d+)?%?\s*")
 
 
 @dataclass(frozen=True)
@@ -128,8 +127,7 @@ def cell(value: object) -> str:
     ["'=1+1", '-3.5', '-', '0.6667', '']
     """
     if isinstance(value, str):
-        is_formula = _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-        return f"'{value}" if is_formula else value
+        return inert(value)
     if isinstance(value, float):
         return f"{value:.4f}"
     return "" if value is None else str(value)

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from agora.core.arrays import Floats
-from agora.core.tables import data_frame
+from agora.core.tables import Rows, Tabular
 
 # In bits a word. Two markets that read the same author can differ by this much, through
 # the luck of what each read, and resampling the questioned text does not show that.
@@ -95,7 +95,7 @@ class Fold:
 
 
 @dataclass(frozen=True, repr=False)
-class LeaveOneOut:
+class LeaveOneOut(Tabular):
     folds: Sequence[Fold]
     possible: int  # more than there are folds if only a sample was tried
     in_parts: Sequence[str]  # the authors whose texts had to be left out in parts
@@ -136,15 +136,12 @@ class LeaveOneOut:
             )
         return said
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         return list(map(asdict, self.folds))
-
-    def to_pandas(self) -> Any:
-        return data_frame(self.rows())
 
 
 @dataclass(frozen=True, repr=False)
-class Attribution:
+class Attribution(Tabular):
     verdicts: Sequence[Verdict]  # in the order of the texts
     known_words: Mapping[str, int]  # how much each author wrote
     words_read: int  # by each market
@@ -155,13 +152,10 @@ class Attribution:
         found = self.verdicts[0].summary() if count == 1 else f"{count:,} texts"
         return f"<Attribution among {len(self.known_words)} authors: {found}>"
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> Rows:
         """A dict for each text, with a column `bits_NAME` for each author."""
         return [
             verdict.row() | {f"bits_{name}": bits[name] for name in self.known_words}
             for verdict in self.verdicts
             for bits in [verdict.bits]
         ]
-
-    def to_pandas(self) -> Any:
-        return data_frame(self.rows())

@@ -7,7 +7,8 @@ from agora.betting.settlements import Settlements
 from agora.display.bets import colour, settlement_view
 from agora.display.curves import learning_curve, stake_curve
 from agora.display.markup import Child, Html, h, html
-from agora.display.numbers import counted, figures, percent, signed
+from agora.display.notable import bits_saved, words_before
+from agora.display.numbers import counted, figures, percent
 from agora.display.table import (
     ANY_NEW_WORD,
     BettingTable,
@@ -30,7 +31,6 @@ from agora.records import (
     Tree,
 )
 from agora.run import Result
-from agora.text.words import gaps, join
 
 WORDS_SHOWN, PRICES_SHOWN = 2000, 10
 Record = Account | Odds | PricedText | Result | Settlement | Settlements | Tree
@@ -140,19 +140,8 @@ def _account(account: Account) -> Html:
 
 
 def _notable(bet: NotableBet) -> Html:
-    lead = [shortened(word) for word in bet.context[-RECALLED:]]
-    return h(
-        "div.notable",
-        h("b.gain" if bet.bits_saved > 0 else "b.loss", signed(bet.bits_saved)),
-        h(
-            "p.passage",
-            len(bet.context) > RECALLED and "… ",
-            join(lead),
-            list(gaps([*lead, bet.word]))[-1],
-            quoted(bet.word),
-            dir="auto",
-        ),
-    )
+    passage = h("p.passage", words_before(bet), quoted(bet.word), dir="auto")
+    return h("div.notable", bits_saved(bet), passage)
 
 
 def odds_table(odds: Odds) -> BettingTable:

@@ -2,20 +2,19 @@
 
 from math import floor, log10
 
-from agora import Settings, join
+from agora import Settings
 from agora.display.markup import Child, Html, h, html
-from agora.display.numbers import figures, percent, signed
+from agora.display.notable import bits_saved, words_before
+from agora.display.numbers import figures, percent
 from agora.display.table import BettingTable
 from agora.display.table_picture import reveal_picture
 from agora.display.words import shortened
 from agora.records import Account, NotableBet
-from agora.text.words import SENTENCE_ENDS, gaps
 from tour.beat.challenges import PLACES
 from tour.beat.outcomes import Fault, Score
 from tour.charts import chart, ink, level, mark, words_axis
 from tour.figure import stats
 
-SHORTEST_LEAD, LONGEST_LEAD = 8, 18  # words shown before a bet
 TABLE_HEIGHT = 150
 
 
@@ -87,32 +86,17 @@ def bet_view(bet: NotableBet, table: BettingTable) -> Html:
     stake = sum(each.share for each in table.columns if each.kind == "guest")
     held = percent(stake) if stake < 0.99 else "nearly all"
     backed = percent(bet.share) if bet.share else "nothing"
-    look = "gain" if bet.bits_saved > 0 else "loss"
-    places = 2 if abs(bet.bits_saved) >= 0.01 else 4
-    bits = h(f"b.{look}", signed(bet.bits_saved, places), " bits")
+    said = h("mark", shortened(bet.word))
     return html(
-        _sentence(bet),
+        h("p.lead.passage", words_before(bet), said, dir="auto"),
         reveal_picture(table, TABLE_HEIGHT),
         h(
             "p.small",
             h("span.bettor.guest", "Yours"),
             f" put {backed} on it, with {held} of the stakes: ",
-            bits,
+            bits_saved(bet, " bits"),
         ),
     )
-
-
-def _sentence(bet: NotableBet) -> Html:
-    """From the start of a sentence, if one is near enough."""
-    lead = [shortened(word) for word in bet.context[-LONGEST_LEAD:]]
-    ends = (
-        at for at, word in enumerate(lead[:-SHORTEST_LEAD]) if word in SENTENCE_ENDS
-    )
-    start = max(ends, default=-1) + 1
-    cut = not start and len(bet.context) > LONGEST_LEAD
-    *_, gap = gaps([*lead, bet.word])
-    said = h("mark", shortened(bet.word))
-    return h("p.lead.passage", cut and "… ", join(lead[start:]), gap, said, dir="auto")
 
 
 def fault_view(fault: Fault, source: str) -> Html:
