@@ -33,10 +33,10 @@ class CountingBettor:
 
     def offer(self, context: str, word: str) -> tuple[float, float]:
         """Its share on one word, and on all words, without listing them all."""
-        if not (total := self._totals[context]):
+        if not (total := self._totals.get(context)):
             return 0.0, 0.0
         counts = self._counts[context]
-        share = max(counts[word] - DISCOUNT, 0) / total
+        share = (count - DISCOUNT) / total if (count := counts.get(word)) else 0.0
         return share, 1 - DISCOUNT * len(counts) / total
 
     def learn(self, page: list[str], word: str) -> None:
