@@ -85,6 +85,11 @@ class Reader:
     def bits(self):
         return float(self.control("exam-bits").inner_text())
 
+    def in_worker(self, code):
+        """Run some Python beside the tour, and give its last expression."""
+        worker = next(w for w in self.page.workers[::-1] if w.url.endswith("worker.js"))
+        return worker.evaluate("(code) => pyodide.runPython(code)", code)
+
     def control(self, name):
         return self.page.get_by_test_id(name)
 

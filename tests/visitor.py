@@ -7,6 +7,26 @@ from agora.exam import deflate_bits
 from tour.tour import Tour
 
 
+class MemoryStore(dict):
+    """Stands in for the browser's store of snapshots."""
+
+    busy = False
+
+    async def names(self):
+        return list(self)
+
+    async def get(self, name):
+        return [bytearray(part) for part in self[name]]
+
+    def put(self, name, parts):
+        self.pop(name, None)
+        self[name] = [bytes(part) for part in parts]
+
+    def keep_only(self, choose):
+        for name in self.keys() - choose(list(self)):
+            del self[name]
+
+
 class Visit:
     """Plays the browser's part, with dicts for storage. Failures are raised."""
 

@@ -14,7 +14,9 @@ const cutMathsFont = {
 };
 
 const { metafile } = await build({
-  entryPoints: { boot: "static/js/boot.js", editor: "static/js/editor.js", site: "static/css/site.css" },
+  entryPoints: [...["boot", "editor", "runtime", "worker"].map((name) => `static/js/${name}.js`), "static/css/site.css"],
+  entryNames: "[name]",
+  external: ["./runtime.js"], // the others share one copy of it
   outdir: process.argv[2],
   bundle: true,
   minify: true,

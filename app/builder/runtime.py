@@ -60,11 +60,8 @@ LATER: dict[str, dict[str, tuple[str, ...]]] = {
         ),
     },
 }
-# What the page hands to the sandbox in which a reader's bettor runs.
-SANDBOX_FILES = (
-    *PYODIDE,
-    *("pyodide-lock.json", "python_stdlib.zip", "packages.zip", "bettors.zip"),
-)
+# The files that each of the page's Pythons starts from.
+INTERPRETER = (*PYODIDE, "pyodide-lock.json", "python_stdlib.zip")
 # The service worker fetches these only once the reader opens such a document.
 ON_DEMAND = tuple(f"{kind}.zip" for kind in get_args(Kind))
 WHEELS = (

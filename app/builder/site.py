@@ -21,9 +21,9 @@ from builder.findings import findings
 from builder.licences import OWN_NOTICES, licences
 from builder.runtime import (
     ENTRIES,
+    INTERPRETER,
     NO_PLUGINS,
     ON_DEMAND,
-    SANDBOX_FILES,
     build_runtime,
     own_files,
     write_archives,
@@ -34,18 +34,6 @@ from builder.texts import build_corpora
 
 # The copy that `agora serve` serves and the wheel carries.
 PACKAGED_SITE = APP / "agora_cli/site"
-WORKER = """from tour.browser.worker import serve
-
-respond = serve()
-__export__ = ["respond"]
-"""
-LARGE = (
-    "pyodide.asm.wasm",
-    "pyodide.asm.mjs",
-    "python_stdlib.zip",
-    "packages.zip",
-    "worker.zip",
-)
 
 
 def files(folder: Path) -> list[Path]:
@@ -68,7 +56,6 @@ def _python(folder: Path, measured: dict[str, Any]) -> None:
                 shutil.copyfile(path, copy)
         Path(scratch, "worker/measured.json").write_text(json.dumps(measured))
         write_archives(Path(scratch), folder)
-    (folder / "worker.py").write_text(WORKER)
 
 
 def _app(folder: Path, page: str, measured: dict[str, Any]) -> None:
@@ -103,25 +90,17 @@ def _assemble() -> None:
         app = _publish(Path(scratch), "app")
     (SITE / app).chmod(0o755)
 
-    shipped = {path.relative_to(SITE).as_posix(): path for path in files(SITE)}
-    downloads = {
-        name: path.stat().st_size
-        for name, path in shipped.items()
-        if path.name in LARGE
-    }
+    shipped = [path.relative_to(SITE).as_posix() for path in files(SITE)]
+    archives = [f"{runtime}/packages.zip", f"{app}/worker.zip"]
+    downloads = [*(f"{runtime}/{name}" for name in INTERPRETER), *archives]
     manifest = {
-        "downloads": downloads,
-        "pyscript": f"{runtime}/core.js",
-        "interpreter": f"{runtime}/pyodide.mjs",
-        "worker": f"{app}/worker.py",
-        "workerArchives": [f"{runtime}/packages.zip", f"{app}/worker.zip"],
-        "sandbox": [
-            *(f"{runtime}/{name}" for name in SANDBOX_FILES),
-            f"{app}/worker.zip",
-        ],
+        "folder": f"{runtime}/",
+        "archives": archives,
+        "sizes": {path: (SITE / path).stat().st_size for path in downloads},
+        "sandbox": [*downloads, f"{runtime}/bettors.zip"],
     }
     config = {
-        "interpreter": manifest["interpreter"],
+        "interpreter": f"./{app}/runtime.js",
         "files": {f"{app}/page.zip": "./*"},
         **NO_PLUGINS,
     }
@@ -137,7 +116,8 @@ def _assemble() -> None:
         "utf-8",
     )
     constants = f'const RELEASE = "{fingerprint([index])}";\n'
-    constants += f"const FILES = {json.dumps(list(shipped))};\n"
+    constants += f"const FILES = {json.dumps(shipped)};\n"
+    constants += f"const DOWNLOADS = {json.dumps(downloads)};\n"
     constants += f"const ON_DEMAND = {json.dumps(ON_DEMAND)};\n"
     script = (ROOT / "static/js/service-worker.js").read_text("utf-8")
     (SITE / "service-worker.js").write_text(constants + script, "utf-8")

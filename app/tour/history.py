@@ -2,6 +2,7 @@
 
 A settlement keeps only the beliefs in the word that came. But a market is
 deterministic, so a second one that reads the same pages passes through the same states.
+It also makes again the settlements that a snapshot of the run left out.
 """
 
 from collections.abc import Generator, Iterator, Sequence
@@ -9,6 +10,7 @@ from copy import deepcopy
 from itertools import pairwise
 
 from agora import Market
+from agora.betting.settlements import Settlements
 from agora.core.progress import Progress
 from agora.display.table import BettingTable, play
 from tour.session import Session
@@ -43,6 +45,9 @@ class History:
         if not (self._down and (number, 0) <= self._down[0] <= moment):
             yield Progress("Reading again", 0)
             top = yield from self._top_of(number)
+            if (reading := self._session.run.readings[number]).settlements is None:
+                reading.settlements = Settlements()
+                self._learn(deepcopy(top), reading.words, reading.settlements)
             self._down = (number, 0), deepcopy(top)
             yield Progress("Reading again", 1)
         (_, start), market = self._down
@@ -68,7 +73,9 @@ class History:
             yield Progress("Reading again", each / number)
         return market
 
-    def _learn(self, market: Market, words: Sequence[str]) -> None:
+    def _learn(
+        self, market: Market, words: Sequence[str], record: Settlements | None = None
+    ) -> None:
         """Learn some words, stopping wherever the reader asked for a sleep."""
         start = market.words_read
         requested_sleeps = {
@@ -79,7 +86,7 @@ class History:
         )
         for begin, end in pairwise(stops):
             self._repeat_naps(market)
-            market.learn(words[begin:end])
+            market.learn(words[begin:end], record)
 
     def _repeat_naps(self, market: Market) -> None:
         """Sleep as the reader asked before the next word, which is about to be read."""

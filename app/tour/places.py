@@ -28,6 +28,21 @@ class Place:
         """The journal as a link tells it."""
         return tuple((words_read, event) for words_read, event, _ in self.journal)
 
+    @property
+    def keys(self) -> set[str]:
+        """Those of the reader's texts that the run holds."""
+        added = (key for *_, key in self.journal)
+        return {key for key in (self.book, self.market, *added) if key}
+
+    def leads_to(self, later: "Place") -> bool:
+        """Whether a run passes through this place on its way to another."""
+        starts = {(each.link.query(), each.book, each.market) for each in (self, later)}
+        if len(starts) > 1 or later.journal[: len(self.journal)] != self.journal:
+            return False
+        if ahead := later.journal[len(self.journal) :]:
+            return self.words_read <= ahead[0][0]
+        return (self.words_read, self.done) <= (later.words_read, later.done)
+
     def record(self) -> Record:
         """What is stored. The link is its key, and so is left out."""
         parts = {name: value for name, value in vars(self).items() if name != "link"}

@@ -85,6 +85,7 @@ class Session:
         self.run = Run(text, market=market, record=True)
         self.run.plant_noise(plan.link.noise)
         self.words_at_start = market.words_read
+        self.reading_seconds = 0.0  # of computing, to get this far
         # Bits per word on the running exam and the whole one, from the browser.
         self.deflate: float | None = None
         self.whole_deflate: float | None = None
@@ -217,7 +218,8 @@ class Session:
         Gives the fraction that is done, as it goes.
         """
         end = place.words_read
-        for words_read, event, key in [*place.journal, (end, "", "")]:
+        ahead = place.journal[len(self._journal) :]  # a snapshot may have had the rest
+        for words_read, event, key in [*ahead, (end, "", "")]:
             # A book is read again only once it is finished, whatever the count says.
             goal = sys.maxsize if event == "again" else words_read
             while (left := goal - self.market.words_read) > 0 and not self.run.done:

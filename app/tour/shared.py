@@ -1,6 +1,7 @@
 """What the figures share: the session, the player, and what to tell the browser."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
@@ -36,7 +37,6 @@ class SharedState:
         self.stored_items = stored_items
         self.measured = measured  # what the build and the benchmarks found
         self.player = Player()
-        self.session = Session(Plan(Link()), stored_items)
         self.live = False  # until it is, the page shows the build's recording
         self.catching_up: Job | None = None  # while there is one, the figures wait
         self.places: list[Place] = []  # those that the browser holds
@@ -49,6 +49,11 @@ class SharedState:
         # Someone else's link must not replace this reader's place in the same book
         # merely by being opened. This is the place that such a link led to.
         self._visited: Place | None = None
+
+    @cached_property
+    def session(self) -> Session:
+        """The default run is made only if a link does not begin another first."""
+        return Session(Plan(Link()), self.stored_items)
 
     @property
     def scores(self) -> dict[str, Any]:
@@ -178,7 +183,7 @@ class SharedState:
 
     def _go_to(self, place: Place, *, visiting: bool = False) -> None:
         plan = Plan(place.link, place.book, place.market, place.came_from)
-        if plan != self.session.plan:
+        if plan != Plan(Link()):
             self.begin(plan)
         self._read_to(place, visiting=visiting)
 

@@ -16,6 +16,7 @@ from tour.link import Link, made_no_sense, parse
 from tour.pins import adopt_pins
 from tour.player import FRAME, HURRIED_FRAME, SLICE
 from tour.shared import SharedState
+from tour.snapshots import Snapshots
 from tour.stored import StoredItems
 
 Message = dict[str, Any]
@@ -49,15 +50,17 @@ class Tour:
         deflate: Callable[[bytes], Awaitable[int]],
         load: Callable[[str], Awaitable[None]] = _load_nothing,
         report: Report = _raise,
+        snapshots: Snapshots | None = None,
     ) -> None:
         """`deflate` gives the size in bits of some bytes, compressed.
 
         `load` fetches a group of packages that the page starts without. `report` is
         told when a figure fails. The default raises the error, which stops a build or
-        a test; the page logs it and goes on.
+        a test; the page logs it and goes on. With no `snapshots`, going back to a place
+        is always reading that far again.
         """
         self._measured, self._deflate = measured, deflate
-        self._load, self._report = load, report
+        self._load, self._report, self._snapshots = load, report, snapshots
 
     @property
     def figures(self) -> dict[str, Figure]:
@@ -91,13 +94,16 @@ class Tour:
             kind.name: Frame(kind, shared, self._report) for kind in FIGURES
         }
         self._session, self._changes = shared.session, shared.session.changes
-        self._stale = set(self._frames)
+        self._unseen = {k.name for k in FIGURES if k.drawn_by_build and not shared.live}
+        self._stale = self._frames.keys() - self._unseen
         self._shown: dict[str, str] = {}
         self._held = [Action(*each, from_link=True) for each in link.actions]
         # The address keeps a figure's state until the reader does something.
         self._opened: Link | None = link
         self._last_used, self._last_was_lasting = BAR[0], False
         self._drawn_at = self._bar_drawn_at = 0.0
+        if self._snapshots:
+            self._snapshots.discard_unusable(shared.stored_items)
 
     async def respond(self, request: Message) -> Message:
         """A request may `open` the tour or `do` an action. Any other lets work go on.
@@ -113,15 +119,24 @@ class Tour:
             shared.storing = not shared.storing
             shared.redraw.add("kept")
         wait: float | None = 0.0
+        if self._snapshots:
+            await self._snapshots.skip_ahead(shared.session)
+        session, started = shared.session, time.monotonic()
+        words_read = session.market.words_read
         if "do" in request:
             self._opened = None
             value, repeat = request.get("value", ""), request.get("repeat", False)
             await self._act(Action(request["do"], value, repeat))
         else:
             wait = await self._work()
+        if session.market.words_read != words_read:
+            session.reading_seconds += time.monotonic() - started
         restarted = shared.session is not self._session
         await self._notice_changes()
         visible = request.get("visible", [])
+        if wait is None and "open" not in request:
+            self._stale |= self._unseen.intersection(visible)
+            self._unseen.difference_update(visible)
         if wait is None and shared.live:
             for name in visible:
                 self._frames[name].in_sight()
@@ -136,6 +151,10 @@ class Tour:
         working = any(figure.job for figure in self.figures.values())
         if working or (wait is None and self._due()):
             wait = 0.0
+        if snapshots := self._snapshots:
+            self._discard_snapshots(snapshots)
+            if wait is None and snapshots.store.busy:
+                wait = FRAME
         return {"figures": figures, "wait": wait, **self._news()}
 
     def _news(self) -> Message:
@@ -237,6 +256,8 @@ class Tour:
                 self._stale.update(self._frames)
             return 0.0
         with self._frames["controls"].contained():
+            if self._keep_snapshot():
+                return 0.0
             wait = shared.player.advance(shared.session.run)
         if wait is None:
             shared.player.pause()
@@ -253,11 +274,29 @@ class Tour:
             return 0.0
         return wait
 
+    def _keep_snapshot(self) -> bool:
+        """Do a little of a snapshot, if one is due. Gives whether it did."""
+        shared = self.shared
+        if not (self._snapshots and shared.storing and shared.place_to_store()):
+            return False
+        at_rest = not shared.player.busy(shared.session.run)
+        return self._snapshots.advance(shared.session, at_rest=at_rest)
+
+    def _discard_snapshots(self, snapshots: Snapshots) -> None:
+        """Whatever the reader has just removed or forgotten goes from these too."""
+        if "forget" in self.shared.for_browser:
+            snapshots.discard_all()
+        for key, record in self.shared.stored_items.unsaved.items():
+            if record is None:
+                snapshots.discard_holding(key)
+
     async def _notice_changes(self) -> None:
         session = self.shared.session
         if session is not self._session:
             for frame in self._frames.values():
                 frame.restart()
+            if self._snapshots:
+                self._snapshots.restart()
             self._stale.update(self._frames)
         elif session.changes != self._changes:
             self._stale.update(

@@ -1,17 +1,15 @@
-// What has to happen before there is a Python: fetch it with a progress bar, start it, or say why not.
+// What has to happen before there is a Python: show how its start is going, or say why it failed.
 // It also hands Python the libraries that it calls.
 import { Idiomorph } from "idiomorph";
 import "./chart.js";
 import { asSvg } from "./export.js";
 import { unfold } from "./frames.js";
 import { dismiss, notify, offerLink } from "./notices.js";
-import { name, store } from "./store.js";
+import { downloads, manifest, progress, site, worker } from "./runtime.js";
+import { store } from "./store.js";
 
-const SLOW_SECONDS = 5;
 const STALLED_SECONDS = 120;
-const { downloads, pyscript, interpreter, worker, workerArchives } = JSON.parse(document.getElementById("manifest").textContent);
 const byId = (id) => document.getElementById(id);
-const address = (path) => new URL(path, document.baseURI).href;
 let started = false;
 let watchdog;
 
@@ -44,7 +42,8 @@ const beforeNodeMorphed = (old, fresh) => !(preserved(old) || samePicture(old, f
 let failedLoads = 0; // a browser remembers that a module failed, unless its address changes
 
 globalThis.agora = {
-  name,
+  site,
+  worker,
   store,
   notify,
   dismiss,
@@ -82,54 +81,29 @@ globalThis.agora = {
   },
 };
 
-// The large files are asked for here, where their bytes can be counted, before PyScript gets to them.
-async function fetchRuntime() {
-  const total = Object.values(downloads).reduce((sum, size) => sum + size);
-  let arrived = 0;
-  const counter = () =>
-    new WritableStream({
-      write(chunk) {
-        arrived += chunk.length;
-        byId("loaded").value = arrived / total;
-        byId("loading-text").textContent = `Fetching Python and NumPy: ${Math.round((100 * arrived) / total)}%`;
-        stillAlive();
-      },
-    });
-  await Promise.all(
-    Object.keys(downloads).map(async (path) => {
-      const response = await fetch(path);
-      if (!response.ok) throw new Error(`${path.split("/").at(-1)}: HTTP ${response.status}`);
-      await response.body.pipeTo(counter());
-    }),
-  );
-  byId("loaded").removeAttribute("value");
-  byId("loading-text").textContent = "Starting Python…";
-  // Given a damaged or mislabelled module, Pyodide waits for ever. So a slow start is looked into.
-  const wasm = Object.keys(downloads).find((path) => path.endsWith(".wasm"));
-  setTimeout(() => started || WebAssembly.compileStreaming(fetch(wasm)).catch(failToStart), 1000 * SLOW_SECONDS);
-}
-
-async function startWorker() {
-  const { PyWorker, whenDefined } = await import(address(pyscript));
-  await whenDefined("py"); // Python on the main thread
-  const files = Object.fromEntries(workerArchives.map((path) => [address(path), "./*"]));
-  const version = address(interpreter);
-  return (await PyWorker(worker, { version, config: { files, sync_main_only: true } })).sync;
-}
-
-async function start() {
-  if (!globalThis.WebAssembly) throw new Error("this browser has WebAssembly turned off");
-  addEventListener("unhandledrejection", (event) => failToStart(event.reason));
+function showProgress({ loaded, total }) {
+  byId("loaded").value = loaded / total;
+  byId("loading-text").textContent = `Fetching Python and NumPy: ${Math.round((100 * loaded) / total)}%`;
   stillAlive();
-  const [market] = await Promise.all([startWorker(), fetchRuntime()]);
-  return market;
 }
 
-agora.worker = start();
+async function showStart() {
+  addEventListener("unhandledrejection", (event) => failToStart(event.reason));
+  progress.addEventListener("progress", showProgress);
+  stillAlive();
+  await Promise.all(Object.values(downloads));
+  byId("loading-text").textContent = "Starting Python…";
+}
+
+const startPyScript = () => globalThis.WebAssembly && import(new URL(`${manifest.folder}core.js`, document.baseURI));
+
 // The essay works without a service worker; it only will not work offline.
 async function keepOffline() {
+  // A new service worker asks for the files that this page has fetched.
+  navigator.serviceWorker.onmessage = async ({ data: path, ports: [port] }) => port.postMessage(await downloads[path]);
   const { active } = await navigator.serviceWorker.register("service-worker.js");
   // Registering revives a worker that has just removed itself, as that of `agora serve` does. So it is told.
   active?.postMessage("registered");
 }
-agora.worker.then(() => keepOffline().catch(() => {}), failToStart);
+
+Promise.all([showStart(), startPyScript(), worker]).then(() => keepOffline().catch(() => {}), failToStart);

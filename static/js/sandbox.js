@@ -5,6 +5,7 @@
 // that starts it, and passes it on to any worker of its own. So a hidden frame, whose policy
 // allows no request at all, starts one. Both have opaque origins, and so no storage.
 // The page fetches the files that Python needs, and hands over their bytes.
+import { downloads, manifest } from "./runtime.js";
 import workerScript from "./sandbox-worker.js" with { type: "text" };
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:";
@@ -23,14 +24,13 @@ const MOST_MESSAGES = 20_000;
 const LONGEST_MESSAGE = 4_000_000;
 
 async function fetchFile(path) {
-  const response = await fetch(path);
+  const response = path in downloads ? new Response(await downloads[path]) : await fetch(path);
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   return [path.split("/").at(-1), await response.arrayBuffer()];
 }
 
 // `hear(kind, text)` is only ever given two strings. After "unstarted" or "broken", close it.
 export function openSandbox(hear) {
-  const paths = JSON.parse(document.getElementById("manifest").textContent).sandbox;
   const frame = Object.assign(document.createElement("iframe"), { hidden: true, sandbox: "allow-scripts", srcdoc: FRAME });
   const [talk, failure] = [new MessageChannel(), new MessageChannel()];
   let heard = 0;
@@ -46,7 +46,7 @@ export function openSandbox(hear) {
 
   const loaded = new Promise((resolve) => (frame.onload = resolve));
   document.body.append(frame);
-  Promise.all([Promise.all(paths.map(fetchFile)), loaded]).then(
+  Promise.all([Promise.all(manifest.sandbox.map(fetchFile)), loaded]).then(
     ([entries]) => {
       const files = Object.fromEntries(entries);
       const script = `data:text/javascript,${encodeURIComponent(workerScript)}`;

@@ -1,4 +1,4 @@
-// Keeps one release for use offline. The build puts RELEASE, FILES and ON_DEMAND above this.
+// Keeps one release for use offline. The build puts RELEASE, FILES, ON_DEMAND and DOWNLOADS above this.
 // Every file but the page has a checksum in its path, so a cached one is never out of date.
 const PREFIX = `agora ${registration.scope} `;
 const CACHE = PREFIX + RELEASE;
@@ -20,9 +20,22 @@ async function fetchAndKeep(path) {
   return response;
 }
 
+// The page has fetched Python's files already, and a private window's cache does not keep them.
+async function fromPage(path) {
+  const ask = (client) =>
+    new Promise((resolve, reject) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = ({ data: file }) => (file instanceof Blob ? resolve(new Response(file)) : reject());
+      client.postMessage(path, [port2]);
+      setTimeout(reject, PATIENCE_MS);
+    });
+  const pages = await clients.matchAll({ includeUncontrolled: true });
+  return Promise.any(pages.filter(({ url }) => url.startsWith(registration.scope)).map(ask)).catch(() => null);
+}
+
 addEventListener("install", (event) => {
   const keep = async (cache, path) => {
-    const held = await caches.match(path);
+    const held = (await caches.match(path)) ?? (DOWNLOADS.includes(path) && (await fromPage(path)));
     if (held) return cache.put(path, held);
     const name = path.split("/").pop();
     if (!ON_DEMAND.includes(name) || (await wasUsed(name))) return cache.add(path);

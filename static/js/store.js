@@ -1,11 +1,10 @@
 // The reader's texts in IndexedDB. Each call gives false if the browser refuses or never answers.
 import { clear, createStore, del, entries, set } from "idb-keyval";
+import { site } from "./runtime.js";
 
 const PATIENCE_MS = 15000;
 
-// This copy of the site, among any others on its host.
-export const name = `agora:${new URL(".", location).pathname}`;
-const ours = createStore(name, "keepsakes");
+const ours = createStore(site, "keepsakes");
 // What was stored before names held the path is read and deleted, but never written.
 const stores = [createStore("agora", "keepsakes"), ours];
 

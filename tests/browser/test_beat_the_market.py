@@ -172,7 +172,7 @@ def test_the_code_can_reach_no_site_and_no_storage(player, other_site):
     names = {
         "OTHER": other,
         "SITE": player.address,
-        "NAME": page.evaluate("agora.name"),
+        "NAME": page.evaluate("agora.site"),
     }
     given = "".join(f"const {name} = {json.dumps(v)};" for name, v in names.items())
     script = given + PROBES + STORAGE_PROBES

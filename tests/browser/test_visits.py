@@ -12,6 +12,9 @@ from agora_cli.serve import Files, LocalFiles, Server
 from builder import SITE
 from driving import PATIENCE, Reader, serving
 
+FROM_SNAPSHOT = """import gc, agora.run
+any(type(r) is agora.run.Reading and r.settlements is None for r in gc.get_objects())"""
+
 
 def eventually(reader, script, wanted):
     """Whether a script comes to give this answer. Playwright cannot poll a promise."""
@@ -25,7 +28,9 @@ def eventually(reader, script, wanted):
 def test_two_tabs_keep_their_texts_and_places_through_reloads_and_a_crash(
     newcomer, context, address
 ):
-    one = newcomer.open().press("step-page").add_page("Written in the first tab.")
+    one = newcomer.open()
+    one.in_worker("from tour import snapshots; snapshots.WORTH_KEEPING = 0")
+    one.press("step-page").add_page("Written in the first tab.")
     one.press("step-page").press("step-word")
     two = (
         Reader(context, address)
@@ -35,6 +40,7 @@ def test_two_tabs_keep_their_texts_and_places_through_reloads_and_a_crash(
     )
     place = one.words_read, one.bits, one.text("#book")
     assert (one.reload().words_read, one.bits, one.text("#book")) == place
+    assert one.in_worker(FROM_SNAPSHOT)
     assert one.page.locator("#kept li").count() == 2
     assert "added to this run" in one.text("#kept li")
     one.page.close()
@@ -44,6 +50,7 @@ def test_two_tabs_keep_their_texts_and_places_through_reloads_and_a_crash(
     again.click("#kept", "Forget everything").click("#kept", "Yes, forget")
     two.page.wait_for_selector("#kept li", state="detached")
     two.settle()
+    assert "snapshots" not in str(again.page.evaluate("caches.keys()"))
     again.control("own-text").fill("Not added yet.")
     assert again.reload().control("own-text").input_value() == "Not added yet."
     assert (again.words_read, again.page.locator("#kept li").count()) == (0, 0)
@@ -98,6 +105,10 @@ def test_it_works_offline_and_takes_up_a_new_release(context, tmp_path):
     with serving(site, Host) as address:
         reader = Reader(context, address).open()
         reader.page.wait_for_function("navigator.serviceWorker.controller")
+        large = [
+            path for path, _ in fetched if path.endswith((".wasm", "packages.zip"))
+        ]
+        assert len(large) == 2  # once each, though this is a private window
         online.clear()
         assert reader.open("?corpus=hugo").press("step-page").bits > 0
 

@@ -39,7 +39,7 @@ class Events:
         self._visible: set[str] = set()
         self._tabs: Any = None
         with suppress(JsException):  # it counts as storage, and may be blocked too
-            self._tabs = js.BroadcastChannel.new(js.agora.name)
+            self._tabs = js.BroadcastChannel.new(js.agora.site)
             forget = create_proxy(lambda _: self.send("kept.forget", "here"))
             self._tabs.onmessage = forget
         handlers = {

@@ -49,7 +49,7 @@ async def load(group: str) -> None:
 
 
 async def _fetch(path: str) -> bytes:
-    """A file of the runtime's folder. The worker's own address is only a blob."""
+    """A file of the runtime's folder."""
     try:
         response = await js.fetch(f"{pyodide_js.lockfileBaseUrl}{path}")
         if response.ok:

@@ -13,7 +13,7 @@ import js
 from pyodide.ffi import JsException
 
 Record = dict[str, Any]
-PREFIX, PATHLESS = f"{js.agora.name}:", "agora:"
+PREFIX, PATHLESS = f"{js.agora.site}:", "agora:"
 PLACE, DRAFT, CODE = "place:", "draft", "code"
 AREAS = ("sessionStorage", "localStorage")
 NOTHING_KEPT = (

@@ -9,6 +9,8 @@ import js
 from pyodide.ffi import to_js
 
 from tour.browser.packages import load
+from tour.browser.snapshot_cache import SnapshotCache
+from tour.snapshots import Snapshots
 from tour.tour import Tour
 
 
@@ -24,10 +26,13 @@ def report(error: Exception) -> None:
     js.console.error("".join(traceback.format_exception(error)))
 
 
-def serve() -> Callable[[str], Awaitable[str]]:
-    """The function that the page calls. Only strings cross, so no proxy is made."""
+def serve(site: str, build: str) -> Callable[[str], Awaitable[str]]:
+    """The function that the page calls. Only strings cross, so no proxy is made.
+
+    `site` names this copy of the site, and `build` the code that it is running.
+    """
     measured = json.loads(Path("measured.json").read_bytes())
-    tour = Tour(measured, deflate, load, report)
+    tour = Tour(measured, deflate, load, report, Snapshots(SnapshotCache(site), build))
 
     async def respond(request: str) -> str:
         return json.dumps(await tour.respond(json.loads(request)))

@@ -23,6 +23,7 @@ PHASES = {
 SCREENFUL, PHONEFUL = 42, 14  # words
 NEARBY = 150  # readings that the menu lists on each side of the present one
 FOLLOWABLE = 10  # words a second; any faster, and only the lit cells are drawn
+READING_AGAIN = "Reading up to this word again, to see every belief as it stood…"
 
 
 class TableFigure(Figure):
@@ -132,7 +133,8 @@ class TableFigure(Figure):
             return self._unread()
         moment = number, at = self._moment()
         reading = self.run.readings[number]
-        assert reading.settlements is not None
+        if reading.settlements is None:
+            return self._not_kept(reading, moment)
         settlement = reading.settlements[at]
         table = self._table(moment, settlement)
         panels = (
@@ -160,6 +162,16 @@ class TableFigure(Figure):
             self._onward(),
             colour_key(table),
             self._numbers(settlement),
+        )
+
+    def _not_kept(self, reading: Reading, moment: Moment) -> Child:
+        """The run came back from a snapshot, which has only its latest settlements."""
+        self._seek(moment)
+        says = READING_AGAIN if self.job else "Reload the page to see this word’s bets."
+        return (
+            self._controls(*moment),
+            _passage(reading, moment[1]),
+            h("div.empty", h("p", says), self.job.view() if self.job else None),
         )
 
     def _unread(self) -> Html:
@@ -250,7 +262,7 @@ class TableFigure(Figure):
             price = h("b.price", percent(table.prices[lit]))
             says = word, " covers ", price, " of the table, all columns together."
         if not (whole := bool(table.columns[0].ranked)):
-            says = "Reading up to this word again, to see every belief as it stood…"
+            says = READING_AGAIN
             if self.shared.player.busy(self.run) and not self.job:
                 says = (
                     f"Pause, or slow to {FOLLOWABLE} words a second, to see the bets."
