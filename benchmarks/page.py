@@ -26,6 +26,7 @@ from benchmarks.report import (
 from benchmarks.speed import javascript_seconds
 from benchmarks.texts import CORPUS, LONG, text_file, words_of
 from builder import SITE
+from builder.runtime import INTERPRETER
 from builder.site import files
 from builder.texts import catalogue, cut
 from tests.driving import Reader, chromium, serving
@@ -49,7 +50,7 @@ ASKS: dict[str, tuple[str, list[Any]]] = {
     "pond blend": ("#library-w", [step / 10 for step in range(10)]),
 }
 FILING = "pond filed, tuned and scored"
-# Lets the benchmark see each interpreter's memory. It is added to a copy of the site.
+# Lets the benchmark see the main thread's Python. It is added to a copy of the site.
 EXPOSE = "\nimport js, pyodide_js\njs.pyodide = pyodide_js\n"
 LIVE_BYTES = "import gc, sys; gc.collect(); sum(map(sys.getsizeof, gc.get_objects()))"
 
@@ -98,14 +99,14 @@ def measure(repeats: int = REPEATS) -> Report:
                 reading(browser, address, bare, repeats),
             ]
             answers, slowest = answering(browser, address)
-        headlines = [*races, slowest, second_visit(browser)]
+            back = returning(browser, address)
+        headlines = [*races, *slowest, *back, *downloads(browser)]
         return Report([*tables, answers], headlines=headlines)
 
 
 def exposed_site(folder: Path) -> Path:
     shutil.copytree(SITE, folder)
-    (worker,), page = folder.glob("app-*/worker.py"), folder / "index.html"
-    worker.write_text(worker.read_text() + EXPOSE)
+    page = folder / "index.html"
     text = page.read_text("utf-8")
     page.write_text(text.replace("\nawait start()", EXPOSE + "await start()"), "utf-8")
     return folder
@@ -135,7 +136,7 @@ def starting(browser: Any, addresses: tuple[str, str, str], repeats: int) -> Tab
         TARGET_COLUMNS,
         [
             at_most("Prose is painted", 0.5, median(paints), " s"),
-            against("Ready, against a bare page", 1.2, ready, stock),
+            against("Ready, against a bare page", 0.55, ready, stock),
             against(precompiled, 1.2, ready, least),
             at_most("The whole site, gzipped", 13, size, " MB"),
             target(route, "20,000 px", f"{height:,.0f} px", height <= 20_000),
@@ -170,32 +171,71 @@ def moving(browser: Any, address: str) -> Table:
     )
 
 
-def second_visit(browser: Any) -> Row:
-    served: list[int] = []
+def downloads(browser: Any) -> list[Row]:
+    """A new context is a private window, whose cache is too small for the runtime."""
+    served: list[str] = []
 
     class Counting(Files):
         def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-            served.append(int(code))
+            if code == 200:
+                served.append(self.path.split("/")[-1])
 
     with serving(SITE, Counting) as counted, visit(browser, counted) as reader:
         reader.page.wait_for_function("navigator.serviceWorker.controller")
+        reader.settle().press("bettor-run").control("bettor-saving").wait_for()
+        fetches = max(map(served.count, (*INTERPRETER, "packages.zip")))
         served.clear()
         reader.open()
-    return at_most("Files downloaded on a second visit", 0, served.count(200), "")
+    what = "Fetches of the runtime in a private window, with a bettor run"
+    return [
+        at_most(what, 1, fetches, ""),
+        at_most("Files downloaded on a second visit", 0, len(served), ""),
+    ]
+
+
+def returning(browser: Any, address: str) -> list[Row]:
+    """What a reload takes at the end of a long book, beyond one at its start."""
+
+    def reload_seconds() -> float:
+        reader.page.reload()
+        seconds = float(reader.page.evaluate("stopwatch.ready"))
+        reader.settle()
+        return seconds
+
+    rows = []
+    for rules, text in ("classic", text_file(LONG).read_bytes()), ("reformed", whale()):
+        with visit(browser, address, f"?rules={rules}") as reader:
+            reader.settle().open_file("book.txt", text).look_at("#exam")
+            opening = min(reload_seconds() for _ in range(2))
+            read, words = run_seconds(reader), reader.words_read
+            back = min(reload_seconds() for _ in range(2))
+            assert (reader.state, reader.words_read) == ("done", words)
+        what = (
+            f"Returning after {words:,} words under the {rules} rules, against reading "
+            f"them (beyond the {opening:.1f} s of a reload with nothing read)"
+        )
+        rows.append(against(what, 0.1, back - opening, read))
+    return rows
+
+
+def whale() -> bytes:
+    return cut(catalogue()["moby-dick"], 10**9).encode()
 
 
 def racing(browser: Any, address: str, repeats: int) -> list[Row]:
     rows, peer = [], javascript_seconds(CORPUS, 2 * repeats + 1)
-    races = ("no analyst", "?analyst=off", 2), ("with the analyst", "", 4)
+    races = (
+        ("no analyst", "?analyst=off", 2),
+        ("with the analyst", "", 4),
+        ("reformed", "?rules=reformed", 12),
+    )
     for which, link, limit in races:
-        firsts, laters = [], []
+        firsts = []
         for _ in range(repeats):
             with visit(browser, address, link) as reader:
                 firsts.append(run_seconds(reader))
-                laters.append(run_seconds(reader))
-        for when, seconds in ("later runs", laters), ("a visit's first run", firsts):
-            what = f"A whole run in the browser, {which}, against JavaScript: {when}"
-            rows.append(against(what, limit, median(seconds), peer))
+        what = f"A visit's first run in the browser, {which}, against JavaScript"
+        rows.append(against(what, limit, median(firsts), peer))
     return rows
 
 
@@ -205,11 +245,6 @@ def reserved_megabytes(page: Any) -> float:
     session = page.context.new_cdp_session(page)
     session.send("HeapProfiler.collectGarbage")
     return float(heaps + session.send("Runtime.getHeapUsage")["usedSize"]) / 1e6
-
-
-def live_bytes(page: Any) -> int:
-    (worker,) = page.workers
-    return int(worker.evaluate("(code) => pyodide.runPython(code)", LIVE_BYTES))
 
 
 def slowest_pause(reader: Any, run: float, tries: int) -> float:
@@ -235,12 +270,11 @@ def reading(browser: Any, address: str, bare: str, repeats: int) -> Table:
             runs.append(run_seconds(reader))
             tasks.append(stopwatch(reader, "longestTask"))
             memory.append(reserved_megabytes(page))
-            live.append(live_bytes(page))
+            live.append(reader.in_worker(LIVE_BYTES))
         pause = slowest_pause(reader, min(runs), more)
         reformed = run_seconds(reader.apply(rules="reformed"))
         reformed_pause = slowest_pause(reader, reformed / 2, 2 * repeats)
-        whale = cut(catalogue()["moby-dick"], 10**9).encode()
-        reader.apply(rules="classic").open_file("moby-dick.txt", whale)
+        reader.apply(rules="classic").open_file("moby-dick.txt", whale())
         stopwatch(reader, "longestTask")
         whale_run, whale_task = run_seconds(reader), stopwatch(reader, "longestTask")
         whale_note = f" ({reader.words_read:,} words in {whale_run:.1f} s)"
@@ -254,14 +288,13 @@ def reading(browser: Any, address: str, bare: str, repeats: int) -> Table:
         "with the exam chart in sight and being redrawn. Plain Python is the tests' "
         "oracle with no analyst, in the same browser; the JavaScript peer runs in "
         f"Node. A first run is the median of {repeats} visits, and is slower because "
-        "the browser is still compiling WebAssembly; a later run is the second of "
-        "each. Live objects are the bytes that the worker's garbage collector can see. "
+        "the browser is still compiling WebAssembly; these rows are of later "
+        "runs. Live objects are the bytes that the worker's garbage collector can see. "
         "Reserved memory is both interpreters' heaps and the page's own; a WebAssembly "
         "heap grows in steps as it fragments, and never shrinks.",
         TARGET_COLUMNS,
         [
             against("With the analyst, against plain Python", 0.5, median(runs), plain),
-            at_most("Under the reformed rules", 12, reformed, " s"),
             at_most(f"Pause, the slowest of {more}", 100, pause, " ms"),
             at_most(pausing, 100, reformed_pause, " ms"),
             at_most(f"Longest task, over {len(runs)} runs", 50, max(tasks), " ms"),
@@ -301,7 +334,7 @@ def duration(seconds: float | None) -> str:
     return f"{seconds:.2f} s" if seconds >= 0.5 else f"{1000 * seconds:.0f} ms"
 
 
-def answering(browser: Any, address: str) -> tuple[Table, Row]:
+def answering(browser: Any, address: str) -> tuple[Table, list[Row]]:
     cases = (CORPUS, "classic"), (CORPUS, "reformed"), (LONG, "classic")
     columns = {", ".join(case): answer_times(browser, address, *case) for case in cases}
     usual, clicks = columns[f"{CORPUS}, classic"], [*ASKS, "tree, sleep"]
@@ -324,4 +357,8 @@ def answering(browser: Any, address: str) -> tuple[Table, Row]:
         ["What", *columns, "Target", "Verdict"],
         list(map(line, usual)),
     )
-    return table, at_most(what, 50, 1000 * usual[slowest], " ms", f" ({slowest})")
+    proof = columns[f"{CORPUS}, reformed"]["proof"]
+    return table, [
+        at_most(what, 50, 1000 * usual[slowest], " ms", f" ({slowest})"),
+        at_most("The reformed proof in the browser", 5.5, proof, " s"),
+    ]

@@ -6,8 +6,8 @@ const until = (target, options, done) =>
     const observer = new MutationObserver(() => done() && resolve(observer.disconnect()));
     observer.observe(target, options);
   });
-const state = (wanted) =>
-  until(document, { subtree: true, attributeFilter: ["data-state"] }, () => document.body.dataset.state === wanted);
+const state = (...wanted) =>
+  until(document, { subtree: true, attributeFilter: ["data-state"] }, () => wanted.includes(document.body.dataset.state));
 const timed = async (act, finished) => {
   const started = performance.now();
   act();
@@ -34,7 +34,7 @@ function answered() {
 }
 
 globalThis.stopwatch = {
-  ready: state("ready").then(() => performance.now() / 1000),
+  ready: state("ready", "paused", "done").then(() => performance.now() / 1000),
   painted: () => performance.getEntriesByName("first-contentful-paint")[0].startTime / 1000,
   // In milliseconds, since this was last called.
   longestTask() {
