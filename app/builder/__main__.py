@@ -62,7 +62,9 @@ def test(arguments: list[str]) -> None:
         run(Path(sys.executable).with_name("lint-imports"))
     # Each test process has a core to itself, so BLAS should not start more threads.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    python("pytest", *(arguments or ["--numprocesses=2", "--dist=loadfile"]))
+    # The slow browser files stay first, so that none is left to run alone at the end.
+    in_parallel = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
+    python("pytest", *(arguments or in_parallel))
 
 
 def bench(arguments: list[str]) -> None:
