@@ -48,6 +48,14 @@ def most_alike(market: Market, word: str, others: Sequence[str]) -> int:
     return int(np.einsum("ik,k->i", directions[1:], directions[0]).argmax())
 
 
+def best_connected(market: Market, words: Sequence[str], mapped: Sequence[str]) -> str:
+    """The word that has the most of its eight nearest on a map."""
+    numbers = np.array(market.vocabulary.find(words), np.intp)
+    nearest, _ = market.roles().nearest(numbers, min(8, market.roles().size))
+    on_map = np.isin(nearest, market.vocabulary.find(mapped)).sum(axis=1)
+    return words[int(on_map.argmax())]
+
+
 def islands(cosines: Floats, least: float) -> Indices:
     """Group by average linkage: join the two most alike groups, again and again.
 

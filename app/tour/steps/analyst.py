@@ -5,7 +5,13 @@ from collections.abc import Mapping
 
 import agora
 from agora import AgoraError
-from agora.display.atlas import RoleMap, most_alike, order_traces, role_map
+from agora.display.atlas import (
+    RoleMap,
+    best_connected,
+    most_alike,
+    order_traces,
+    role_map,
+)
 from agora.display.bets import bar
 from agora.display.islands import NARROW, WIDE, MapDrawing
 from agora.display.markup import Child, h
@@ -19,28 +25,30 @@ from tour.steps.exam import book_words
 
 # A map is made afresh, not moved, if the words read have grown past this factor.
 TOO_OLD = 3
+CANDIDATES = 24  # common words, of which the map opens on one
 
 
 class AnalystMap(Figure):
     name = "roles"
     link_actions = ("pick",)
     asks_market = True
-    word: str | None = None  # until there is one, the book supplies it
-    typed = False
+    word: str | None = None  # until there is one, the map supplies it
+    typed = chosen = False  # by the reader
 
     def restart(self) -> None:
         if not self.typed:
-            self.word = None
+            self.word, self.chosen = None, False
         self._common: list[str] = []
         self._map: RoleMap | None = None
+        self._offered: RoleMap | None = None  # the map that supplied the word
         self._mapped_at = 0  # words on finished pages
         self._drawings: list[MapDrawing] = []
 
     def on_word(self, word: str) -> None:
-        self.word, self.typed = word, True
+        self.word, self.typed, self.chosen = word, True, True
 
     def on_pick(self, word: str) -> None:
-        self.word, self.typed = word, False
+        self.word, self.typed, self.chosen = word, False, True
 
     def on_commonest(self, _: str) -> None:
         self.on_pick(self._current_map().words[0])
@@ -84,8 +92,14 @@ class AnalystMap(Figure):
 
     def view(self) -> Child:
         now = self._current_map()
-        if self.word is None:
-            self.word = familiar_pair(self.session.open_pages)[-1]
+        at_rest = not self.shared.player.busy(self.run)
+        if self.word is None or (
+            not self.chosen and at_rest and self._offered is not now
+        ):
+            # The commonest word is left out, since the reader is to guess its company.
+            words, mapped = now.words[1:CANDIDATES], now.words[: NARROW.most_words]
+            self.word = best_connected(self.market, words or mapped, mapped)
+            self._offered = now
         try:
             if not self.word.strip():
                 raise AgoraError("Tap a word, or type one that the market has read.")
