@@ -1,9 +1,12 @@
 """The control bar, which stays on screen."""
 
+from typing import Any
+
 import agora
 from agora.display.markup import Child, Html, h
 from tour.figure import Figure
 from tour.player import SPEEDS
+from tour.spreadsheet import as_csv
 
 
 class Controls(Figure):
@@ -39,6 +42,10 @@ class Controls(Figure):
 
     def on_corpus(self, name: str) -> None:
         self.shared.open_book(name)
+
+    def on_csv(self, chart: dict[str, Any]) -> None:
+        """Save the rows of any figure's chart."""
+        self.shared.download(chart["name"], as_csv(chart["rows"]))
 
     def view(self) -> Child:
         shared, plan, done = self.shared, self.session.plan, self.run.done

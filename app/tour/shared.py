@@ -1,5 +1,6 @@
 """What the figures share: the session, the player, and what to tell the browser."""
 
+import base64
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -78,6 +79,11 @@ class SharedState:
     def place_to_store(self) -> Place | None:
         place = self.session.place()
         return None if self.catching_up or place == self._visited else place
+
+    def download(self, name: str, content: bytes) -> None:
+        """Have the browser save a file."""
+        encoded = base64.b64encode(content).decode()
+        self.for_browser["download"] = {"name": name, "content": encoded}
 
     # Starting runs
 

@@ -6,11 +6,18 @@ from functools import partial
 import pytest
 from pypi_simple import PyPISimple
 
-from builder import BuildError, browsers, sources
+from builder import APP, BuildError, browsers, sources
 from builder.imports import modules_in, reached
 from builder.licences import licences
-from builder.runtime import asked_for
+from builder.runtime import ENTRIES, asked_for, own_files
 from driving import serving
+
+
+def test_the_main_thread_imports_nothing_of_the_library():
+    """It has no NumPy, so the page would not start."""
+    assert {path.relative_to(APP).parts[0] for path in own_files(ENTRIES["page"])} == {
+        "tour"
+    }
 
 
 @pytest.fixture

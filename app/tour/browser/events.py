@@ -112,7 +112,7 @@ class Events:
     def _click(self, event: Any) -> None:
         target = event.target.closest("[data-do]:not(input, select, textarea, form)")
         if button := event.target.closest("[data-export]"):
-            exports.save(button, self.about)
+            exports.save(button, self.about, self.send)
         elif target and not target.closest(":disabled"):
             action, value = (
                 target.getAttribute("data-do"),

@@ -2,12 +2,11 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 import js
 from pyodide.ffi import to_js
-
-from tour.spreadsheet import as_csv
 
 
 def download(name: str, content: bytes, media_type: str) -> None:
@@ -18,8 +17,13 @@ def download(name: str, content: bytes, media_type: str) -> None:
     js.URL.revokeObjectURL(link.href)
 
 
-def save(button: Any, about: dict[str, str]) -> None:
-    """Save what an export button belongs to. `about` has the book and settings."""
+def save(
+    button: Any, about: dict[str, str], send: Callable[[str, object], None]
+) -> None:
+    """Save what an export button belongs to. `about` has the book and settings.
+
+    Rows are sent to the worker to be written, because this thread has no library.
+    """
     kind, chart = button.dataset.export, button.closest(".chart")
     source = chart or js.document.getElementById(button.dataset.of)
     if not source.closest("[data-figure]"):  # the build drew it, not this run
@@ -32,4 +36,4 @@ def save(button: Any, about: dict[str, str]) -> None:
         download(name, picture.encode(), "image/svg+xml")
     else:
         rows = json.loads(chart.querySelector("agora-chart").dataset.spec)["rows"]
-        download(name, as_csv([row | about for row in rows]), "text/csv")
+        send("controls.csv", {"name": name, "rows": [row | about for row in rows]})

@@ -1,6 +1,5 @@
 """The analyst's map of roles, its sense of word order, and its fortunes."""
 
-import base64
 from collections.abc import Mapping
 
 import agora
@@ -72,8 +71,7 @@ class AnalystMap(Figure):
                 now.words, now.places.tolist(), now.islands, strict=True
             )
         ]
-        content = base64.b64encode(as_csv(rows)).decode()
-        self.shared.for_browser["download"] = {"name": "roles.csv", "content": content}
+        self.shared.download("roles.csv", as_csv(rows))
 
     def linked(self) -> dict[str, str]:
         shareable = self.word and not self.typed and is_public(self.session)

@@ -100,8 +100,7 @@ class Beat(Figure):
         self.message = f"Opened {file['name']}. Read it, and then press Run."
 
     def on_download(self, code: str) -> None:
-        content = base64.b64encode(code.encode(errors="replace")).decode()
-        self.shared.for_browser["download"] = {"name": "bettor.py", "content": content}
+        self.shared.download("bettor.py", code.encode(errors="replace"))
 
     def _edit(self, code: str) -> None:
         """The browser keeps the menu of samples in step with the editor."""

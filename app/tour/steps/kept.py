@@ -1,7 +1,5 @@
 """What this browser keeps for the reader, and saving the market as a file."""
 
-import base64
-
 import agora
 from agora import AgoraError, saved
 from agora.display.markup import Child, h
@@ -27,11 +25,7 @@ class Kept(Figure):
             raise AgoraError(
                 "The market has read nothing yet, so there is nothing to save."
             )
-        content = base64.b64encode(saved.to_bytes(self.market)).decode()
-        self.shared.for_browser["download"] = {
-            "name": f"market{saved.SUFFIX}",
-            "content": content,
-        }
+        self.shared.download(f"market{saved.SUFFIX}", saved.to_bytes(self.market))
         self.shared.notices.append(
             "Take care in sharing it: a saved market contains the words that it has "
             "read, yours included."

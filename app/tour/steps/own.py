@@ -171,11 +171,7 @@ class Surprise(Figure):
         if (before := self._costs_before()) is not None:
             for row, bits in zip(rows, before.tolist(), strict=True):
                 row["bits_before"] = bits
-        content = base64.b64encode(as_csv(rows)).decode()
-        self.shared.for_browser["download"] = {
-            "name": "surprisal.csv",
-            "content": content,
-        }
+        self.shared.download("surprisal.csv", as_csv(rows))
 
     def in_sight(self) -> None:
         if self._costs() is None and not self.job:
