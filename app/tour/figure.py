@@ -18,8 +18,8 @@ class Figure:
     follows_run: ClassVar[bool] = True
     # Until the page is live, it shows the build's recording.
     recorded: ClassVar[bool] = True
-    # On the default book it starts as the build drew it, so it can wait to be seen.
-    drawn_by_build: ClassVar[bool] = False
+    # Its first view would hold up a click on Read, so that waits until it is seen.
+    slow_to_draw: ClassVar[bool] = False
     # The essay around it is true of the classic rules alone.
     classic_prose: ClassVar[bool] = False
     # It has nothing to show until something has been read.

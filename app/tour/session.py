@@ -225,6 +225,8 @@ class Session:
             while (left := goal - self.market.words_read) > 0 and not self.run.done:
                 self.run.step(left)
                 yield min(self.market.words_read / max(end, 1), 1)
+            if (page := self.run.reading) and len(page.costs) == len(page.words):
+                self.run.step()  # a snapshot caught it between a page and its exam
             if event == "add" and key in self.stored_items:
                 self.add(key)
             elif event == "sleep":

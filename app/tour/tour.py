@@ -94,7 +94,7 @@ class Tour:
             kind.name: Frame(kind, shared, self._report) for kind in FIGURES
         }
         self._session, self._changes = shared.session, shared.session.changes
-        self._unseen = {k.name for k in FIGURES if k.drawn_by_build and not shared.live}
+        self._unseen = {kind.name for kind in FIGURES if kind.slow_to_draw}
         self._stale = self._frames.keys() - self._unseen
         self._shown: dict[str, str] = {}
         self._held = [Action(*each, from_link=True) for each in link.actions]
@@ -133,10 +133,10 @@ class Tour:
             session.reading_seconds += time.monotonic() - started
         restarted = shared.session is not self._session
         await self._notice_changes()
-        visible = request.get("visible", [])
-        if wait is None and "open" not in request:
-            self._stale |= self._unseen.intersection(visible)
-            self._unseen.difference_update(visible)
+        # The first reply makes the page ready, and so it has only the bar to draw.
+        visible = [] if "open" in request else request.get("visible", [])
+        self._stale |= self._unseen.intersection(visible)
+        self._unseen.difference_update(visible)
         if wait is None and shared.live:
             for name in visible:
                 self._frames[name].in_sight()
@@ -253,7 +253,7 @@ class Tour:
             with self._frames["controls"].contained():
                 shared.catching_up = job if job.advance(2 * SLICE) else None
             if not shared.catching_up:
-                self._stale.update(self._frames)
+                self._stale |= self._frames.keys() - self._unseen
             return 0.0
         with self._frames["controls"].contained():
             if self._keep_snapshot():

@@ -53,13 +53,15 @@ class Page:
             reply = json.loads(await answer)
             bar.remove("asking")
             behind = self._events.waiting
-            self._carry_out(reply)
-            if reply["wait"] == 0:  # the worker goes on while this reply is shown
+            # The worker goes on at once. An action waits, as it may need this place.
+            if at_once := reply["wait"] == 0 and not behind:
                 answer = ask(self._events.take())
+            self._carry_out(reply)
             self._show(reply, behind=behind)
-            if reply["wait"] != 0:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._events.arrival(), reply["wait"])
+            if not at_once:
+                if not self._events.waiting:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(self._events.arrival(), reply["wait"])
                 answer = ask(self._events.take())
 
     def _carry_out(self, reply: dict[str, Any]) -> None:

@@ -54,7 +54,7 @@ class Disputed(Figure):
     name = "authors"
     link_actions = ("paper",)
     follows_run = recorded = False
-    drawn_by_build = True
+    slow_to_draw = True
     at = 0
 
     @property

@@ -28,7 +28,6 @@ class Opening(Figure):
     name = "opening"
     link_actions = ("hold",)
     follows_run = recorded = False
-    drawn_by_build = True
     paused = False
     held: int | None = None  # counted through the passages, KEPT words to each
     _resume = 0  # the passage that plays first

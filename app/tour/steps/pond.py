@@ -23,7 +23,7 @@ class ReservoirFigure(Figure):
 
     link_actions = ("rho",)
     follows_run = recorded = False
-    drawn_by_build = True
+    slow_to_draw = True
     rho = FAST.rho
 
     def on_rho(self, value: str) -> None:
