@@ -286,6 +286,12 @@ def test_no_word_covers_another_or_leaves_the_map(essay, layout):
         assert (halves[a] + halves[b] - np.abs(places[a] - places[b])).min() < 3
 
 
+def test_the_map_opens_on_a_word_whose_neighbours_are_on_it(essay):
+    view = essay.do("roles.retry", "")
+    on_map = {text(word) for word in having(view, "placed")}
+    assert sum(text(row[0]) in on_map for row in view.find(".//tbody")) >= 7
+
+
 def test_a_tapped_word_shows_its_true_cosines(essay):
     view = essay.do("roles.pick", "she")
     rows = [(text(row[0]), float(text(row[2]))) for row in view.find(".//tbody")]

@@ -178,7 +178,7 @@ class Tastes(Figure):
                 f"{choice.target:.2f}"
             )
             if max(readable) < choice.target:
-                why += ", which nothing allowed reaches"
+                why += ", which is above every page allowed"
         said = [f"{name} was chosen because {why}."]
         if waiting_pages := len({*choice.set_aside} - {choice.page}):
             said.append(f"Set aside: {counted(waiting_pages, 'page')}.")
