@@ -2,10 +2,13 @@ import pytest
 
 from driving import NO_PYTHON, Reader, chromium, serving
 
+# Most visits here are too short to repay optimising all the WebAssembly that is warm.
+HOTTEST_ONLY = "--js-flags=--wasm-tiering-budget=200000000"
+
 
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as browser:
+    with chromium(HOTTEST_ONLY) as browser:
         yield browser
 
 

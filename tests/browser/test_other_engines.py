@@ -31,6 +31,13 @@ SETTLED = """new Promise((resolve) => {
   look();
 })"""
 
+# Imitating a graphics card and optimising WebAssembly took two thirds of its time.
+THRIFTY_WEBKIT = {
+    "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+    "WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+    "JSC_useOMGJIT": "0",
+}
+
 
 class Firefox:
     def __init__(self, connection):
@@ -120,7 +127,9 @@ def webkit():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = ["xvfb-run", "--auto-servernum", driver, f"--port={port}"]
-    with subprocess.Popen(command, start_new_session=True) as process:
+    with subprocess.Popen(
+        command, env=os.environ | THRIFTY_WEBKIT, start_new_session=True
+    ) as process:
         try:
             while process.poll() is None and not listening(port):
                 time.sleep(0.1)

@@ -128,16 +128,17 @@ def use_every_figure(reader):
     reader.read_all().add_page("A page of my own.").click("#sleep", "Sleep now").click(
         "#game", "Reveal"
     )
-    reader.click("#proof", "Compress the exam").download("#exam", "as CSV")
-    reader.download("#exam", "as SVG")
     for figure in reader.page.locator("main [data-figure]").all():
         figure.scroll_into_view_if_needed()
         reader.page.wait_for_timeout(50)
         reader.settle()
     reader.click("#library", "Step through")
+
+
+def use_files(reader, *compressions):
     market = reader.download("#kept", "Download this market")
     assert "damaged" in reader.open_file("cut.agora", market[:-40]).text("#notice")
-    for compression in zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA:
+    for compression in compressions:
         assert "Opened" in reader.open_file(
             "mine.agora", repacked(market, compression)
         ).text("#notice")
@@ -163,8 +164,14 @@ def used(browser, tmp_path_factory):
         reader.page.on("console", lambda line: lines.append(line.text.split()))
         open_texts(reader.open())
         use_every_figure(reader)
+        # test_reforms_page.py has the proof under the reformed rules.
+        reader.click("#proof", "Compress the exam").download("#exam", "as CSV")
+        reader.download("#exam", "as SVG")
+        use_files(reader, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+        reader.look_at("#beat").page.select_option("#beat-book", "alice")
         reader.press("bettor-run").control("bettor-saving").wait_for()
         use_every_figure(reader.apply(rules="reformed").click("#tastes", "Plant noise"))
+        use_files(reader, zipfile.ZIP_DEFLATED)
         assert reader.problems == []
     imports = {name for line in lines if line[:1] == ["imports"] for name in line[1:]}
     return SimpleNamespace(files=requests, modules=imports)
@@ -196,19 +203,6 @@ def test_every_file_is_requested(used):
     assert unused <= {"index.html", "icon.svg", "licences.txt", "service-worker.js"}
 
 
-def test_the_decoders_come_on_first_need_and_work_offline(browser):
-    with serving() as address, browser.new_context() as context:
-        reader, asked = Reader(context, address), []
-        reader.page.on("request", lambda request: asked.append(request.url))
-        reader.open().page.wait_for_function("navigator.serviceWorker.controller")
-        assert not any(url.endswith("files.zip") for url in asked)
-        context.set_offline(True)
-        for encoding, word in ("cp1250", "nepláče"), ("shift_jis", "船"):
-            reader.open_file(encoding, (FOREIGN[encoding] * 400).encode(encoding))
-            market = reader.read_all().download("#kept", "Download this market")
-            assert word in agora.saved.from_bytes(market).vocabulary
-
-
 DROP = """([name, bytes]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
@@ -220,7 +214,7 @@ CACHED = """async () => {
 }"""
 
 
-def test_a_documents_library_comes_only_with_it_and_then_works_offline(browser):
+def test_decoders_and_libraries_come_on_first_need_and_then_work_offline(browser):
     story = (DOCUMENTS / "ferry.txt").read_text("utf-8") * 3
 
     def drop(suffix):
@@ -238,8 +232,16 @@ def test_a_documents_library_comes_only_with_it_and_then_works_offline(browser):
 
     with browser.new_context(reduced_motion="reduce") as context:
         with serving() as address:
-            reader = Reader(context, address).open()
-            reader.page.wait_for_function("navigator.serviceWorker.controller")
+            reader, asked = Reader(context, address), []
+            reader.page.on("request", lambda request: asked.append(request.url))
+            reader.open().page.wait_for_function("navigator.serviceWorker.controller")
+            assert not any(url.endswith("files.zip") for url in asked)
+            context.set_offline(True)
+            for encoding, word in ("cp1250", "nepláče"), ("shift_jis", "船"):
+                reader.open_file(encoding, (FOREIGN[encoding] * 400).encode(encoding))
+                market = reader.read_all().download("#kept", "Download this market")
+                assert word in agora.saved.from_bytes(market).vocabulary
+            context.set_offline(False)
             plain = drop("txt.gz")
             assert libraries() == set()
             for count, name in enumerate(LIBRARIES, 1):
