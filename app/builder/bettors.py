@@ -7,7 +7,7 @@ import agora
 from agora.bettors import from_file
 from agora.core.progress import finish
 from builder import APP, CACHE, ROOT, BuildError
-from builder.stamps import refresh
+from builder.stamps import market_files, refresh
 from tour.beat.challenges import CHALLENGES, PLACES, SAMPLES, Challenge
 from tour.beat.scoring import read_alone
 
@@ -25,15 +25,13 @@ def par(challenge: Challenge) -> float:
 
 
 def samples_and_pars() -> dict[str, Any]:
-    path, library = CACHE / "pars.json", APP / "agora"
+    path = CACHE / "pars.json"
 
     def write() -> None:
         print("Scoring the sample bettors", flush=True)
         path.write_text(json.dumps({each.sample: par(each) for each in CHALLENGES}))
 
-    unused = ("display", "crawl", "pond")
-    code = [each for each in library.rglob("*.py") if each.parent.name not in unused]
-    code += (APP / "tour/beat" / name for name in ("challenges.py", "scoring.py"))
-    refresh(path, [*code, *library.glob("texts/*"), *FILES.values()], write)
+    code = (APP / "tour/beat" / name for name in ("challenges.py", "scoring.py"))
+    refresh(path, [*market_files(), *code, *FILES.values()], write)
     sources = {name: file.read_text("utf-8") for name, file in FILES.items()}
     return {"samples": sources, "pars": json.loads(path.read_bytes())}

@@ -14,9 +14,9 @@ from agora import Run, Settings
 from agora.opponents import reading_and_exam, xz_bits
 from agora.pages import Book
 from agora.reforms import Bill, trial
-from builder import APP, CACHE
+from builder import CACHE
 from builder.ppmd import ppmd_bits
-from builder.stamps import refresh
+from builder.stamps import market_files, refresh
 from tour.link import DEFAULT_CORPUS
 from tour.steps.reforms import USUAL, trial_settings, trials
 
@@ -98,7 +98,7 @@ def measurements() -> dict[str, Any]:
 
     They are measured again when the market or the corpora change.
     """
-    path, library = CACHE / "measured.json", APP / "agora"
+    path = CACHE / "measured.json"
 
     def write() -> None:
         print("Measuring the market on every corpus", flush=True)
@@ -116,15 +116,8 @@ def measurements() -> dict[str, Any]:
             json.dumps({"scores": scores, "bills": {DEFAULT_CORPUS: bills}})
         )
 
-    code = [
-        each
-        for each in library.rglob("*.py")
-        if each.parent.name not in ("display", "crawl", "pond")
-    ]
     here = Path(__file__)
-    refresh(
-        path, [*code, *library.glob("texts/*"), here, here.with_name("ppmd.py")], write
-    )
+    refresh(path, [*market_files(), here, here.with_name("ppmd.py")], write)
     measured: dict[str, Any] = json.loads(path.read_bytes())
     return measured
 

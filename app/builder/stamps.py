@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from builder import CACHE
+from builder import APP, CACHE
 
 
 def fingerprint(paths: Iterable[Path]) -> str:
@@ -24,3 +24,10 @@ def refresh(output: Path, inputs: Iterable[Path], make: Callable[[], object]) ->
         make()
         stamp.write_text(wanted)
     return output
+
+
+def market_files() -> list[Path]:
+    """The code and the corpora that a market's scores depend on."""
+    library, unused = APP / "agora", ("display", "crawl", "pond")
+    code = (each for each in library.rglob("*.py") if each.parent.name not in unused)
+    return [*code, *library.glob("texts/*")]

@@ -129,7 +129,7 @@ class Tour:
             await self._act(Action(request["do"], value, repeat))
         else:
             wait = await self._work()
-        if session.market.words_read != words_read:
+        if session.market.words_read != words_read or shared.player.busy(session.run):
             session.reading_seconds += time.monotonic() - started
         restarted = shared.session is not self._session
         await self._notice_changes()

@@ -92,6 +92,7 @@ async function showStart() {
   progress.addEventListener("progress", showProgress);
   stillAlive();
   await Promise.all(Object.values(downloads));
+  byId("loaded").value = 1;
   byId("loading-text").textContent = "Starting Python…";
 }
 
