@@ -98,13 +98,17 @@ async function showStart() {
 
 const startPyScript = () => globalThis.WebAssembly && import(new URL(`${manifest.folder}core.js`, document.baseURI));
 
+const starting = Promise.all([showStart(), startPyScript(), worker]);
+starting.catch(failToStart);
+
 // The essay works without a service worker; it only will not work offline.
 async function keepOffline() {
-  // A new service worker asks for the files that this page has fetched.
+  // A new service worker asks for the files that this page fetches.
   navigator.serviceWorker.onmessage = async ({ data: path, ports: [port] }) => port.postMessage(await downloads[path]);
-  const { active } = await navigator.serviceWorker.register("service-worker.js");
+  await starting;
+  const { active, installing, waiting } = await navigator.serviceWorker.register("service-worker.js");
   // Registering revives a worker that has just removed itself, as that of `agora serve` does. So it is told.
-  active?.postMessage("registered");
+  // One that is being replaced is left in peace, or its successor would have to wait.
+  if (!installing && !waiting) active?.postMessage("registered");
 }
-
-Promise.all([showStart(), startPyScript(), worker]).then(() => keepOffline().catch(() => {}), failToStart);
+keepOffline().catch(() => {});
