@@ -106,9 +106,8 @@ async function keepOffline() {
   // A new service worker asks for the files that this page fetches.
   navigator.serviceWorker.onmessage = async ({ data: path, ports: [port] }) => port.postMessage(await downloads[path]);
   await starting;
-  const { active, installing, waiting } = await navigator.serviceWorker.register("service-worker.js");
+  const { active } = await navigator.serviceWorker.register("service-worker.js");
   // Registering revives a worker that has just removed itself, as that of `agora serve` does. So it is told.
-  // One that is being replaced is left in peace, or its successor would have to wait.
-  if (!installing && !waiting) active?.postMessage("registered");
+  active?.postMessage("registered");
 }
 keepOffline().catch(() => {});

@@ -18,10 +18,12 @@ any(type(r) is agora.run.Reading and r.settlements is None for r in gc.get_objec
 
 def eventually(reader, script, wanted):
     """Whether a script comes to give this answer. Playwright cannot poll a promise."""
-    for _ in range(PATIENCE // 100):
+    for _ in range(PATIENCE // 500):
         if reader.page.evaluate(script) == wanted:
             return True
-        reader.page.wait_for_timeout(100)
+        # Chromium may keep a new worker waiting until the old one's next event.
+        reader.page.evaluate("navigator.serviceWorker.controller?.postMessage('')")
+        reader.page.wait_for_timeout(500)
     return False
 
 
