@@ -8,10 +8,10 @@ from itertools import chain
 
 from agora.guests.guests import FrozenOffers
 from agora.market import Market
-from agora.reading.repricing import Repricer
+from agora.reading.repricing import repricer
 from agora.text.arguments import Page
 
-# Sitting a long exam after every page of a long book would take time quadratic in its
+# Sitting a long exam again and again through a long book would take time quadratic in its
 # length. So past LONG_EXAM pages, the running exam is an even sample of them. The final
 # exam is always whole.
 LONG_EXAM, SAMPLED_PAGES = 36, 16
@@ -29,7 +29,7 @@ def deflate_bits(data: bytes) -> int:
 
 
 class Exam:
-    """`pages` is the whole exam, and `running` the part that is sat after each page."""
+    """`pages` is the whole exam, and `running` the part that is sat between pages."""
 
     def __init__(
         self, pages: Sequence[Page], market: Market, book: Sequence[Page]
@@ -41,7 +41,7 @@ class Exam:
         if self.sampled:
             places = (at * len(pages) // SAMPLED_PAGES for at in range(SAMPLED_PAGES))
             self.running = [pages[place] for place in places]
-        self.repricer = Repricer(market, self.running, book)
+        self.repricer = repricer(market, self.running, book)
         self._offers = FrozenOffers(market.guests, self.running)
 
     def sit(self) -> float:

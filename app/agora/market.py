@@ -4,7 +4,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, count, groupby, islice
+from itertools import accumulate, chain, count, islice
 from numbers import Integral, Real
 from typing import Any
 
@@ -15,7 +15,7 @@ from agora.betting.roles import Roles
 from agora.betting.rules import Quote, Rules
 from agora.betting.settlements import Settlements
 from agora.classic.rules import ClassicRules
-from agora.core.arrays import Floats, largest
+from agora.core.arrays import Floats, in_groups, largest
 from agora.core.errors import AgoraError, instance, whole_number
 from agora.core.progress import Progress, Work, finish, progress_bar
 from agora.core.settings import Settings
@@ -360,9 +360,7 @@ class Market:
     def _house_costs(self, pages: Sequence[Page]) -> Floats:
         """Short pages, such as single sentences, go in batches of as many words."""
         words_at_once = PAGES_AT_ONCE * self.settings.page_words
-        ends = zip(pages, accumulate(map(len, pages)), strict=True)
-        groups = groupby(ends, lambda page_and_end: page_and_end[1] // words_at_once)
-        batches = (self.batch([page for page, _ in group]) for _, group in groups)
+        batches = map(self.batch, in_groups(pages, map(len, pages), words_at_once))
         return np.concatenate([np.zeros(0), *map(self.price_batch, batches)])
 
 

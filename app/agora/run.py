@@ -1,13 +1,13 @@
-"""A run: a market chooses a book's pages, reads them and sits the exam after each."""
+"""A run: a market chooses a book's pages, reads them, and sits the exam as it goes."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from agora.betting.settlements import Settlements
 from agora.core.errors import AgoraError, instance, whole_number
-from agora.core.progress import Progress, progress_bar
+from agora.core.progress import Progress, Work, finish, progress_bar
 from agora.core.settings import Settings
 from agora.core.showing import Shown, brief, counted
 from agora.core.tables import Rows, Tabular
@@ -16,6 +16,7 @@ from agora.guests.guests import Bettors
 from agora.market import Market
 from agora.pages import Book, Page, Text, cut_pages
 from agora.reading.curiosity import Choice
+from agora.reading.milestones import has_milestones, milestone
 from agora.reading.noise import noise_page
 from agora.reading.shelf import Shelf
 from agora.records import Account
@@ -47,11 +48,12 @@ class PageReport:
     origin: str  # "book", "added" or "planted"
     words_read: int
     page_bits_per_word: float
-    exam_bits_per_word: float
+    exam_bits_per_word: float  # at the latest sitting
     traders: int
     bytes: int
     analyst_stake: float | None
     exam_sealed: bool  # False once an added page has quoted the exam
+    exam_sat: bool = True  # whether that sitting came after this very page
 
     def __repr__(self) -> str:
         exam = f"{self.exam_bits_per_word:.2f} bits a word on the exam"
@@ -168,15 +170,36 @@ class Run(Tabular):
 
         Gives the page's report if that finished it.
         """
+        return finish(self.stepping(words))
+
+    def stepping(
+        self, words: int | None = None, *, sit: bool = False
+    ) -> Work[PageReport | None]:
+        """`step` as a long job. If it is dropped, the next step goes on from there.
+
+        With `sit`, the exam follows the page even if no milestone calls for it.
+        """
         if words is not None:
             whole_number("words", words, least=1)
+        if not (self.reading or self._added or self.done):
+            yield from self.shelf.tasting(self.market.words_read)
         if not (reading := self.reading or self._open_page()):
+            if self.curve and not self.curve[-1].exam_sat:  # only noise was left
+                bits = self.exam.sit()
+                last = replace(self.curve[-1], exam_bits_per_word=bits, exam_sat=True)
+                self.curve[-1] = last
             return None
         start = len(reading.costs)
         more = reading.words[start : None if words is None else start + words]
         reading.costs += self.market.learn(more, reading.settlements).tolist()
-        finished = len(reading.costs) == len(reading.words)
-        return self._close_page(reading) if finished else None
+        if len(reading.costs) < len(reading.words):
+            return None
+        self.market.turn_page()
+        if sit := sit or self._exam_is_due(reading):
+            if more:
+                yield Progress("Reading", 1)
+            yield from self.exam.repricer.sitting()
+        return self._close_page(reading, sit=sit)
 
     def __iter__(self) -> Iterator[PageReport]:
         """Read to the end, giving each page's report."""
@@ -257,7 +280,7 @@ class Run(Tabular):
         if self._added:
             page = self._added.popleft()
             self._exam_sealed &= not self.exam.is_quoted_by(self.pages[page])
-        elif self.done or (choice := self.shelf.choose()) is None:
+        elif self.done or not (choice := self.shelf.choose(self.market.words_read)):
             return None
         else:
             self.last_choice = choice
@@ -272,19 +295,31 @@ class Run(Tabular):
             self.readings.append(self.reading)
         return self.reading
 
-    def _close_page(self, reading: Reading) -> PageReport:
-        self.market.turn_page()
+    def _exam_is_due(self, reading: Reading) -> bool:
+        """Besides milestones, it follows the first, the last and any added page. It is
+        sat on both sides of a sleep, to show what that cost.
+        """
+        if not (has_milestones(self.settings) and self.curve and self.shelf.unread):
+            return True
+        before, now = self.curve[-1].words_read, self.market.words_read
+        sleep = self.settings.next_sleep(before)
+        near_sleep = sleep is not None and sleep <= now + 2 * self.settings.page_words
+        return near_sleep or not reading.choice or milestone(now) > before
+
+    def _close_page(self, reading: Reading, *, sit: bool) -> PageReport:
+        bits = self.exam.sit() if sit else self.curve[-1].exam_bits_per_word
         census = self.market.census()
         report = PageReport(
             page=reading.page,
             origin=self.origins[reading.page],
             words_read=self.market.words_read,
             page_bits_per_word=sum(reading.costs) / len(reading.costs),
-            exam_bits_per_word=self.exam.sit(),
+            exam_bits_per_word=bits,
             traders=census.traders,
             bytes=census.bytes,
             analyst_stake=self.market.rules.analyst_stake,
             exam_sealed=self._exam_sealed,
+            exam_sat=sit,
         )
         self.curve.append(report)
         self.reading = None

@@ -56,9 +56,10 @@ class Player:
             if time.monotonic() - now > SLICE:
                 return 0.0
             if before < self._rush_to or self.speed == "max":
-                run.step()
+                next(run.stepping(), None)
             elif self._due >= 1:
-                run.step(int(self._due))
+                # At the reader's pace, there is time for an exam after every page.
+                next(run.stepping(int(self._due), sit=True), None)
                 self._due -= run.market.words_read - before
             else:
                 return max((1 - self._due) / rate, FRAME)

@@ -1,5 +1,7 @@
 """Names for the array types that the library passes around, and a few helpers."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,6 +12,7 @@ Indices = NDArray[np.intp]  # 32 bits wide in the browser
 Keys = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+Item = TypeVar("Item")
 Element = TypeVar("Element", bound=np.generic)
 
 # BLAS shares a product among threads once it takes more multiplications than
@@ -25,6 +28,19 @@ def grown(rows: NDArray[Element], length: int) -> NDArray[Element]:
     roomier = np.zeros((length + length // 2, *rows.shape[1:]), rows.dtype)
     roomier[: len(rows)] = rows
     return roomier
+
+
+def in_groups(
+    items: Sequence[Item], sizes: Iterable[int], size: int
+) -> Iterator[list[Item]]:
+    """Runs of items whose `sizes` add up to about `size`.
+
+    >>> list(in_groups("abcd", [3, 2, 4, 1], 5))
+    [['a', 'b'], ['c', 'd']]
+    """
+    ends = zip(items, accumulate(sizes), strict=True)
+    for _, group in groupby(ends, lambda item_and_end: (item_and_end[1] - 1) // size):
+        yield [item for item, _ in group]
 
 
 def spans(starts: Indices, lengths: Indices) -> Indices:

@@ -91,6 +91,9 @@ class Settings:
     light_sleep: bool = _setting(
         True, "reform: sleep takes only the traders who have seldom sat"
     )
+    milestones: bool = _setting(
+        True, "reform: taste and sit the exam at milestones, and not at every page"
+    )
 
     # Curiosity
     order: str = _setting(
