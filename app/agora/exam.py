@@ -6,14 +6,17 @@ from copy import deepcopy
 from functools import cached_property
 from itertools import chain
 
+from agora.guests.accounts import accounts
+from agora.guests.equations import Outcomes
 from agora.guests.guests import FrozenOffers
 from agora.market import Market
 from agora.reading.repricing import repricer
+from agora.records import Account
 from agora.text.arguments import Page
 
-# Sitting a long exam again and again through a long book would take time quadratic in its
-# length. So past LONG_EXAM pages, the running exam is an even sample of them. The final
-# exam is always whole.
+# Sitting a long exam all through a long book would take time quadratic in its length.
+# So past LONG_EXAM pages, the running exam is an even sample of them. The final exam is
+# always whole.
 LONG_EXAM, SAMPLED_PAGES = 36, 16
 QUOTATION = 8  # a page that shares this many words in a row with the exam unseals it
 
@@ -59,6 +62,22 @@ class Exam:
             learner.turn_page()
             bits += float(learner.learn(page).sum())
         return bits
+
+    def final(
+        self, *, keep_learning: bool = False
+    ) -> tuple[float, tuple[Account, ...]]:
+        """`final_bits` and the guests' accounts, for which they are asked only once."""
+        market, guests = self._market, self._market.guests
+        if keep_learning or not guests:
+            bits = self.final_bits(keep_learning=keep_learning)
+            return bits, market.accounts_on(self.pages)
+        if self.sampled:
+            offers = FrozenOffers(guests, self.pages).offers()
+            house = market.house_costs(self.pages)
+        else:
+            offers, house = self._offers.offers(), self.repricer.exam_costs()
+        bits = float(Outcomes(offers, house).costs(guests.stakes).sum())
+        return bits, accounts(guests, self.pages, offers, house)
 
     def is_quoted_by(self, page: Page) -> bool:
         return not self._quotations.isdisjoint(_runs(page))

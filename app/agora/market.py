@@ -103,7 +103,7 @@ class Market:
         if not self.guests:
             return ()
         offers = FrozenOffers(self.guests, pages).offers()
-        return accounts(self.guests, pages, offers, self._house_costs(pages))
+        return accounts(self.guests, pages, offers, self.house_costs(pages))
 
     # Learning
 
@@ -113,12 +113,17 @@ class Market:
         pages = cut_pages(words, self.settings.page_words)
         offers, costs, done = self.guests.hear(pages), [np.zeros(0)], 0
         self.turn_page()
-        with progress_bar(progress) as show:
-            for page in pages:
-                start, done = done, done + len(page)
-                costs.append(self._learn(page, offers.part(start, done), None))
-                self.turn_page()
-                show(Progress("Reading", done / len(words)))
+        had_read = self.words_read
+        try:
+            with progress_bar(progress) as show:
+                for page in pages:
+                    start, done = done, done + len(page)
+                    costs.append(self._learn(page, offers.part(start, done), None))
+                    self.turn_page()
+                    show(Progress("Reading", done / len(words)))
+        except BaseException:  # such as Ctrl-C. The guests have heard the whole text.
+            self.guests.take_back(pages, kept=self.words_read - had_read)
+            raise
         # Words are numbered as they are met, so a new one is above all before it.
         numbers = np.array(self.vocabulary.find(words), np.intp)
         new = numbers > np.maximum.accumulate(np.append(known - 1, numbers))[:-1]
@@ -197,7 +202,7 @@ class Market:
         pages = list(pages)
         if any(isinstance(page, str) for page in pages):
             raise AgoraError("Each page must be a list of words. See agora.words.")
-        return FrozenOffers(self.guests, pages).costs(self._house_costs(pages))
+        return FrozenOffers(self.guests, pages).costs(self.house_costs(pages))
 
     def surprisal(
         self, texts: str | Iterable[str], *, details: bool = False
@@ -357,7 +362,7 @@ class Market:
         """Whether pricing a batch again is much quicker than pricing a new one."""
         return self.rules.caches_batches
 
-    def _house_costs(self, pages: Sequence[Page]) -> Floats:
+    def house_costs(self, pages: Sequence[Page]) -> Floats:
         """Short pages, such as single sentences, go in batches of as many words."""
         words_at_once = PAGES_AT_ONCE * self.settings.page_words
         batches = map(self.batch, in_groups(pages, map(len, pages), words_at_once))

@@ -212,7 +212,7 @@ class Run(Tabular):
         with progress_bar(progress) as show:
             for read, _ in enumerate(self, 1):
                 show(Progress("Reading", read / (read + self._pages_left())))
-            bits = self.exam.final_bits(keep_learning=keep_learning)
+            bits, accounts = self.exam.final(keep_learning=keep_learning)
         words = self.exam.words
         return Result(
             words_read=self.market.words_read,
@@ -223,7 +223,7 @@ class Run(Tabular):
             traders=self.market.census().traders,
             noise_pages=len(self.shelf.noise),
             curve=Curve(self.curve),
-            accounts=self.market.accounts_on(self.exam.pages),
+            accounts=accounts,
         )
 
     def add(self, text: Text) -> range:

@@ -214,6 +214,20 @@ def test_a_fault_is_named_and_leaves_the_market_as_it_was(rules, answer, complai
         market.odds("bad luck")
 
 
+def test_an_interrupted_reading_leaves_no_guest_ahead_of_the_market(monkeypatch):
+    guest = skipper()
+    market = Market(bettors=[guest], page_words=50)
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(market.rules, "turn_page", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        market.read(TEXT[:300])
+    counted = sum(sum(each.values()) for each in guest.state().values())
+    assert 0 < market.words_read == counted < 300
+
+
 @pytest.mark.parametrize("sample", ["skip_a_word", "hot_words", "next_speaker"])
 def test_words_that_are_taken_back_leave_no_trace_in_a_guest(sample):
     play = agora.words(agora.corpus("shakespeare")[5000:9000])
