@@ -224,7 +224,8 @@ class PlainSpeller:
 class PlainReformedMarket:
     LOOKS = (1,), (1, 2), (1, 2, 3), (1, 2, 3, 4), (1, 2, 3, 4, 5), (2,), (1, 3), (2, 3)
 
-    def __init__(self):
+    def __init__(self, reread_from):
+        self.reread_from = reread_from
         # After those comes the bettor on the last word's role.
         self.family = Family(
             parents=[None, 0, 1, 2, 3, None, 0, None, None],
@@ -232,7 +233,7 @@ class PlainReformedMarket:
             reaches=[*map(max, self.LOOKS), 1],
         )
         self.stakes, self.speller = Accounts(18, 0.2), PlainSpeller()
-        self.by_clue, self.by_membership = Accounts(ROLES, 0.2), Accounts(ROLES, 0.3)
+        self.by_clue, self.by_membership = Accounts(ROLES, 0.2), Accounts(ROLES, 0.4)
         self.pages, self.sequels = [], {}
         self.numbers, self.familiar = {}, {}
         self.counts, self.firsts = Counter(), Counter()
@@ -338,7 +339,12 @@ class PlainReformedMarket:
         beliefs = self.family.beliefs(seats, word, analyst)
         bets += zip(beliefs, (seat[0] for seat in seats), strict=True)
         clues = [("word", self.familiar.get(seen[-1])), ("role", self.role(seen[-1]))]
-        clues += [*heard, ("match", matched), *(seat[1] for seat in seats[:6])]
+        clues += [
+            *heard,
+            ("match", matched),
+            "no library yet",
+            *(seat[1] for seat in seats[:6]),
+        ]
         price, returns = settle(self.stakes, clues, *zip(*bets, strict=True))
         self.family.tune(seats, word, analyst, returns[-len(seats) :])
         if word:
@@ -352,7 +358,8 @@ class PlainReformedMarket:
         costs = [self.cost(page[:at], page[at]) for at in range(1, len(page))]
         self.by_clue.close()
         self.by_membership.close()
-        if earlier := len(self.pages):
+        if 1 + sum(len(each) for each, _ in self.pages) > self.reread_from:
+            earlier = len(self.pages)
             again, new = self.pages[int(earlier * (earlier * 0.618034 % 1))]
             for at in range(1, len(again)):
                 self.analyse(again[:at], "" if at in new else again[at])

@@ -17,6 +17,8 @@ class Bookmark:
     noise: list[int]
     chosen: list[float]  # the tastes that curiosity remembers
     curve: list[PageReport]
+    tastes: list[tuple[int, float]]  # of pages, since the milestone `tasted_at`
+    tasted_at: int
 
     @classmethod
     def of(cls, run: Run) -> "Bookmark":
@@ -30,7 +32,8 @@ class Bookmark:
             sorted(shelf.noise),
             list(shelf.curiosity.chosen),
         )
-        return cls(_digest(run), unread, noise, chosen, list(run.curve))
+        tasted = list(shelf.tastes.items()), shelf.tasted_at
+        return cls(_digest(run), unread, noise, chosen, list(run.curve), *tasted)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Bookmark":
@@ -38,14 +41,17 @@ class Bookmark:
             [typed(page, int) for page in fields[name]] for name in ("unread", "noise")
         )
         chosen = list(map(float, fields["chosen"]))
-        require(all(0 <= taste < MOST for taste in chosen), "tastes in bits")
+        tastes = [(typed(page, int), float(taste)) for page, taste in fields["tastes"]]
+        bits = [*chosen, *(taste for _, taste in tastes)]
+        require(all(0 <= taste < MOST for taste in bits), "tastes in bits")
         curve = [PageReport(**point) for point in fields["curve"]]
         values = (value for point in fields["curve"] for value in point.values())
         require(
             all(value in ("book", None) or abs(value) < MOST for value in values),
             "a curve of numbers",
         )
-        return cls(typed(fields["book"], str), unread, noise, chosen, curve)
+        book, tasted_at = typed(fields["book"], str), typed(fields["tasted_at"], int)
+        return cls(book, unread, noise, chosen, curve, tastes, tasted_at)
 
     def resume(self, run: Run) -> bool:
         """Bring a new run to this place. Gives False if it is on another book."""
@@ -58,6 +64,7 @@ class Bookmark:
             )
         run.shelf.unread, run.shelf.noise = deque(self.unread), set(self.noise)
         run.shelf.curiosity.chosen, run.curve = self.chosen[:], self.curve[:]
+        run.shelf.tastes, run.shelf.tasted_at = dict(self.tastes), self.tasted_at
         return True
 
 

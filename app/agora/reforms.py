@@ -81,6 +81,12 @@ HOUSE_REFORMS = (
         "and what the page is about.",
     ),
     Reform(
+        "library",
+        "A library of contexts",
+        "After 260,000 words, the earlier contexts nearest to this one vote for the "
+        "words that followed them. It needs the readout.",
+    ),
+    Reform(
         "light_sleep",
         "A lighter sleep",
         "Sleep takes only the traders who have seldom sat, and the match covers for "

@@ -26,7 +26,7 @@ from agora.guests.guests import Bettors
 from agora.market import Market
 from agora.records import Census, Liquidation, Sleep
 
-FORMAT, VERSION = "agora market", 2
+FORMAT, VERSION = "agora market", 3
 HEADER = "market.json"
 SUFFIX = ".agora"
 LARGEST_MARKET = 8000 * disk.MEGABYTE  # unpacked
@@ -120,6 +120,8 @@ def from_bytes(
 def bookmark_from_bytes(data: bytes, name: str) -> Bookmark | None:
     with _opened(data, name, LARGEST_MARKET) as (header, _):
         fields = header.get("bookmark")
+        if fields and header["version"] < 3:  # no tastes were kept between choices
+            fields |= {"tastes": [], "tasted_at": 0}
         return Bookmark.from_json(fields) if fields else None
 
 

@@ -13,7 +13,7 @@ from agora import Market, Run, saved
 from agora.betting.spelling import END
 from agora.coding.range_coder import Decoder, Encoder
 from agora.proof import prove
-from agora.reformed.bettors import readout
+from agora.reformed import drawers, word_vectors
 from agora.reformed.letter_clues import WordBefore
 from agora.reforms import HOUSE_REFORMS, REFORMS
 from markets import same_state, trained
@@ -50,9 +50,12 @@ def test_every_bettors_beliefs_sum_to_one_and_equal_its_spread(
     pages, context, changes, long_text
 ):
     """This holds every registered bettor to the contract, at any age of the market."""
-    with patch.object(readout, "WAIT", 1 if long_text else 10**9):
+    with (
+        patch.object(word_vectors, "WAIT", 1 if long_text else 10**9),
+        patch.object(drawers, "SECTION", 4),
+    ):
         market = trained(pages, changes)
-    staked = market.rules._stake_after([context, context[:2], context[::-1]])
+        staked = market.rules._stake_after([context, context[:2], context[::-1]])
     tables, symbols = staked.tables, int(staked.tables.symbols.max()) + 1
     beliefs, prices = staked.ask(tables.every_word(symbols))
     beliefs, seated = beliefs.reshape(len(beliefs), 3, symbols), staked.stakes > 0

@@ -14,9 +14,9 @@ from agora.betting import equations as shared
 from agora.betting.spelling import END
 from agora.core.mixer import doubled
 from agora.proof import prove
-from agora.reformed import equations
-from agora.reformed.bettors import REGISTERED, readout
-from agora.reformed.passage import ENDING_SHIFT, shape
+from agora.reformed import drawers, equations, word_vectors
+from agora.reformed.bettors import REGISTERED
+from agora.reformed.passage import ENDING_SHIFT, Passage, shape
 from builder import ROOT
 from markets import same_state
 from reformed_oracle import PlainReformedMarket
@@ -29,8 +29,21 @@ def alice():
     return [word for word in agora.words(agora.corpus("alice")) if word.isascii()]
 
 
-def test_prices_are_those_of_the_plain_rules(alice):
-    market, plain = Market(rules="reformed"), PlainReformedMarket()
+@pytest.fixture
+def long_from(monkeypatch):
+    """Lets the bettors who wait for a long text sit after so many words."""
+
+    def shorten(words):
+        monkeypatch.setattr(word_vectors, "WAIT", words)
+        monkeypatch.setattr(drawers, "SECTION", words // 4)
+        monkeypatch.setattr(drawers, "DRAWERS", 8)
+
+    return shorten
+
+
+def test_prices_are_those_of_the_plain_rules(alice, monkeypatch):
+    monkeypatch.setattr("agora.reformed.bettors.analyst.REREAD_FROM", 400)
+    market, plain = Market(rules="reformed"), PlainReformedMarket(400)
     pages = [alice[at : at + 150] for at in range(3000, 4050, 150)]
     pages += [[*pages[1][40:120], "sleep"], pages[2][:60] + pages[4][:60], pages[1]]
     for page in pages:
@@ -90,6 +103,7 @@ VARIANTS = {
     equations.unfinished_belief: lambda belief, end: belief / (1 + end),
     equations.survives: lambda visits, reach: visits > 3,
     equations.readout_odds: lambda logs, scores: doubled(0 * scores + 0 * logs - 6),
+    equations.votes: lambda cosines: cosines * 0,
     shared.base_rate: lambda count, read, distinct: (
         (count + 99) / (read + 99 * distinct + 99)
     ),
@@ -102,8 +116,10 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("equation", VARIANTS, ids=lambda each: each.__name__)
-def test_changing_an_equation_changes_every_path_alike(equation, alice, monkeypatch):
-    monkeypatch.setattr(readout, "WAIT", 700)
+def test_changing_an_equation_changes_every_path_alike(
+    equation, alice, monkeypatch, long_from
+):
+    long_from(500)
     word = "downs" if equation is equations.unfinished_belief else "rabbit"
     question = alice[:1000], agora.words("the rabbit ran , and she saw the"), word
     before = every_path(*question)
@@ -154,22 +170,23 @@ def test_a_version_1_market_is_the_market_that_reads_its_text_today():
     assert same_state(fresh, opened)
 
 
-def test_a_version_2_market_still_opens():
+@pytest.mark.parametrize("name", ["version-2-reformed", "version-3-reformed"])
+def test_a_later_market_still_opens(name):
     """Whether from its arrays or, once the bettors have changed, from its text."""
-    stored = agora.load(STORED / "version-2-reformed.agora")
+    stored = agora.load(STORED / f"{name}.agora")
     today = agora.load(STORED / "version-1-reformed.agora")  # it has the same text
     text = "the cook counted the herrings, and the boy counted the crêpes. " * 9
     assert stored.read(text).costs == approx(today.read(text).costs, abs=0.02)
-    stored = agora.load(STORED / "version-2-reformed.agora")
+    stored = agora.load(STORED / f"{name}.agora")
     assert (stored.words_read, len(stored.sleeps), len(stored.open_page)) == (139, 1, 6)
 
 
-def test_the_readout_learns_which_words_go_with_a_topic(monkeypatch):
+def test_the_readout_learns_which_words_go_with_a_topic(monkeypatch, long_from):
     """Each page draws on one of two lists, too long for the page to have shown much."""
     random = np.random.default_rng(0)
     topics = [[f"{letter}{k}x" for k in range(100)] for letter in "ab"]
     pages = [random.choice(topics[k % 2], 30).tolist() for k in range(160)]
-    monkeypatch.setattr(readout, "WAIT", 2000)
+    long_from(2000)
     monkeypatch.setattr("agora.reformed.word_vectors.SECTION", 1)
     monkeypatch.setattr("agora.reformed.word_classes.ROUNDS", 0)
     market = Market(rules="reformed", depth=0, skips=False, speller=False)
@@ -181,14 +198,47 @@ def test_the_readout_learns_which_words_go_with_a_topic(monkeypatch):
     assert same > 2 * other
 
 
-def test_a_market_with_a_readout_is_saved_whole_and_proved(alice, monkeypatch):
-    monkeypatch.setattr(readout, "WAIT", 1000)
+def test_a_market_with_a_readout_and_a_library_is_saved_whole_and_proved(
+    alice, long_from
+):
+    long_from(1000)
     run = Run(alice[:4000], rules="reformed", exam_words=60)
     bits = run.finish().exam_bits
     proof = prove(run)
     assert proof.round_trip
     assert len(proof.data) == approx(bits / 8, abs=2)
     twin = saved.from_bytes(saved.to_bytes(run.market))
-    assert "readout" in [bet.kind for bet in twin.explain("said the", "king").bets]
+    bets = twin.explain("said the", "king").bets
+    assert {"readout", "library"} <= {bet.kind for bet in bets}
     costs = [each.read(alice[4000:6000]).costs.tolist() for each in (run.market, twin)]
     assert costs[0] == costs[1]
+
+
+def test_the_library_votes_as_a_plain_search_of_the_text_would(
+    alice, long_from, monkeypatch
+):
+    long_from(1000)
+    monkeypatch.setattr(drawers, "DRAWERS", 1)
+    market = Market(rules="reformed")
+    market.read(alice[:2400])
+    knowledge, arrays = market.rules.knowledge, market.rules.state()
+
+    def key(before):
+        """From the words before one place, which start with the top of a page."""
+        words = np.array([*before, 1])
+        last = np.array([len(before)])
+        (features,) = knowledge.vectors.features(Passage(words, words, last), words)
+        key = (features - arrays["library.mean"]) @ arrays["library.axes"]
+        return key / np.linalg.norm(key)
+
+    context = ["said", "the"]
+    asked, voters = key([0, *market.vocabulary.find(context)]), []
+    for first in range(0, len(knowledge.text) - 249, 250):
+        section = [0, *knowledge.text[first : first + 250]]
+        voters += [(asked @ key(section[:at]), w) for at, w in enumerate(section) if w]
+    expected = np.zeros(knowledge.known)
+    for cosine, word in sorted(voters)[-256:]:
+        expected[word] += 2 ** (24 * cosine)
+    (seat,) = [each for each in market.quote(context).seats if each.kind == "library"]
+    # The rules take powers of 2 along straight lines, which is out by up to 6%.
+    assert seat.beliefs == approx(expected / expected.sum(), rel=0.07, abs=1e-4)

@@ -210,7 +210,11 @@ def test_every_kind_of_bettor_has_a_name(market, shakespeare):
     ]
     assert {
         each.kind for settlement in settlements for each in settlement.bets
-    } == BETTORS.keys() - {"guest", "readout"}  # which sits only on long texts
+    } == BETTORS.keys() - {
+        "guest",
+        "readout",
+        "library",
+    }  # which sit only on long texts
 
 
 def test_no_reforms_is_nearly_classic_and_all_of_them_beat_ppmd(book):

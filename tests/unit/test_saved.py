@@ -118,7 +118,7 @@ def test_version_1_still_loads():
 
 
 def test_version_1_of_a_reformed_market_still_loads():
-    """It holds every array, and keys that only the same hashes will find."""
+    """It is opened by reading its text again, under the present rules."""
     market = agora.load(STORED / "version-1-reformed.agora")
     assert (market.words_read, len(market.sleeps), len(market.open_page)) == (139, 1, 6)
     before = market.price("the gulls followed the ferry out to the lighthouse.")
@@ -127,7 +127,7 @@ def test_version_1_of_a_reformed_market_still_loads():
     )
     after = market.price("the pilot counted the herrings and the crêpes.")
     assert [before.bits, during.bits, after.bits] == pytest.approx(
-        [89.86, 110.45, 56.76], abs=0.05
+        [91.48, 111.84, 57.52], abs=0.05
     )
 
 
@@ -140,9 +140,9 @@ def test_a_foreign_file_is_refused(foreign):
 
 
 def test_a_newer_file_is_refused(data):
-    with pytest.raises(AgoraError, match=r"newer Agora \(format 3\)"):
+    with pytest.raises(AgoraError, match=r"newer Agora \(format 4\)"):
         saved.from_bytes(
-            altered(data, {"version": 3, "settings": "whatever they have become"})
+            altered(data, {"version": 4, "settings": "whatever they have become"})
         )
 
 

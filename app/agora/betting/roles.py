@@ -12,12 +12,12 @@ from agora.core.arrays import (
     Element,
     Floats,
     Indices,
+    gather,
     grown,
     product,
     ranking,
     run_starts,
 )
-from agora.core.gather import gather
 from agora.text.vocabulary import Vocabulary
 
 Vectors = NDArray[np.float32]

@@ -7,8 +7,7 @@ from agora.classic.equations import analyst_belief, belief
 from agora.classic.evidence import Unsettled
 from agora.classic.maker import Maker
 from agora.classic.traders import Traders
-from agora.core.arrays import Floats, Indices, Mask, distinct, grown, largest
-from agora.core.gather import gather
+from agora.core.arrays import Floats, Indices, Mask, distinct, gather, grown, largest
 from agora.core.hash_table import NOBODY
 from agora.core.settings import Settings
 from agora.text.vocabulary import NO_WORD, Vocabulary

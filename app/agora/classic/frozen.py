@@ -16,8 +16,7 @@ from agora.classic.equations import (
     own_part,
 )
 from agora.classic.lookups import AdviserLookups, TraderLookups
-from agora.core.arrays import Floats
-from agora.core.gather import gather
+from agora.core.arrays import Floats, gather
 from agora.text.batch import Batch
 from agora.text.vocabulary import NO_WORD
 

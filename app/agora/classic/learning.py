@@ -10,8 +10,7 @@ from agora.classic.evidence import Unsettled
 from agora.classic.generations import Generations, Surprising, Trades
 from agora.classic.log import AnalystBets, ClassicLog
 from agora.classic.traders import Traders
-from agora.core.arrays import Floats, Indices, Mask, ranking
-from agora.core.gather import gather
+from agora.core.arrays import Floats, Indices, Mask, gather, ranking
 from agora.core.hash_table import NOBODY, pair
 from agora.records import RECALLED
 

@@ -13,8 +13,7 @@ import numpy as np
 
 from agora.classic.analyst import Analyst
 from agora.classic.traders import Traders
-from agora.core.arrays import Indices, Mask, grown, uniques
-from agora.core.gather import gather
+from agora.core.arrays import Indices, Mask, gather, grown, uniques
 from agora.core.hash_table import NOBODY, HashTable, unpair
 from agora.text.batch import Batch
 

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from agora.classic.equations import line_stakes
-from agora.core.arrays import Floats, Indices, Keys, grown, ranking
+from agora.core.arrays import Floats, Indices, Keys, gather, grown, ranking
 from agora.core.counts import Counts
-from agora.core.gather import gather
 from agora.core.hash_table import NOBODY, HashTable, pair
 from agora.records import RECALLED, Census
 from agora.text.vocabulary import NO_WORD

@@ -30,6 +30,15 @@ def grown(rows: NDArray[Element], length: int) -> NDArray[Element]:
     return roomier
 
 
+def gather(values: NDArray[Element], places: NDArray[Any]) -> NDArray[Element]:
+    """`values[places]`, for places that are known to be in range.
+
+    Leaving out the check of the range makes this the quickest of NumPy's ways to do
+    it, both natively and in the browser.
+    """
+    return values.take(places, 0, mode="wrap")
+
+
 def in_groups(
     items: Sequence[Item], sizes: Iterable[int], size: int
 ) -> Iterator[list[Item]]:
@@ -123,6 +132,23 @@ def distinct(numbers: Indices) -> Indices:
     """The different numbers, in order, as np.unique but quicker in the browser."""
     ranked = numbers[ranking(numbers, int(numbers.max(initial=0)) + 1)]
     return np.concatenate([ranked[:1], ranked[1:][ranked[1:] != ranked[:-1]]])
+
+
+def sums_by(
+    numbers: Indices, limit: int, rows: NDArray[np.float32]
+) -> tuple[Indices, NDArray[np.float32]]:
+    """The different numbers under `limit`, and the sum of the rows that have each.
+
+    `numbers` may be several times as long as `rows`, which are then gone through again.
+
+    >>> rows = np.array([[1, 2], [10, 20]], np.float32)
+    >>> [each.tolist() for each in sums_by(np.array([7, 3, 7, 7]), 8, rows)]
+    [[3, 7], [[10.0, 20.0], [12.0, 24.0]]]
+    """
+    order = ranking(numbers, limit)
+    ranked = numbers[order]
+    (starts,) = np.append(True, ranked[1:] != ranked[:-1]).nonzero()
+    return ranked[starts], np.add.reduceat(gather(rows, order % len(rows)), starts)
 
 
 def product(rows: NDArray[Element], columns: NDArray[Element]) -> NDArray[Element]:

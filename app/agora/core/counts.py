@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from agora.core.arrays import Indices, Mask, grown, ranking, spans
-from agora.core.gather import gather
+from agora.core.arrays import Indices, Mask, gather, grown, ranking, spans
 from agora.core.hash_table import HashTable, pair, unpair
 
 Numbers = NDArray[Any]  # counts, in the type that the store was made with

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from agora.core.arrays import Indices, Keys, grown
-from agora.core.gather import gather
+from agora.core.arrays import Indices, Keys, gather, grown
 
 NOBODY = 0  # the slot of every key that is not in the table
 # The pair (owner, word) has the key owner * STRIDE + word. Being a large prime, STRIDE

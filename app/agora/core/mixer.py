@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.core.arrays import Floats, Indices, ranking
+from agora.core.arrays import Floats, Indices, sums_by
 from agora.core.checks import State, checked
 
 Weights = NDArray[np.float32]
@@ -86,11 +86,8 @@ class Mixer(AdaGrad):
 
     def learn(self, rows: Indices, gradients: Floats | Weights) -> None:
         """Step each row by the summed (tables, columns) gradients where it showed."""
-        order = ranking(rows.ravel(), len(self.values))
-        ranked = rows.ravel()[order]
-        (starts,) = np.diff(ranked, prepend=-1).nonzero()
-        each = gradients.astype(np.float32, order="C").take(order % len(gradients), 0)
-        self.step(ranked[starts], np.add.reduceat(each, starts))
+        each = gradients.astype(np.float32, order="C", copy=False)
+        self.step(*sums_by(rows.ravel(), len(self.values), each))
 
 
 def doubled(times: Weights) -> Weights:

@@ -88,6 +88,9 @@ class Settings:
     readout: bool = _setting(
         True, "reform: on a long text, a bettor goes by word vectors"
     )
+    library: bool = _setting(
+        True, "reform: on a long text, earlier contexts vote by nearness"
+    )
     light_sleep: bool = _setting(
         True, "reform: sleep takes only the traders who have seldom sat"
     )

@@ -6,7 +6,7 @@ Prices move less with each page, so it is done only at milestones, which thin ou
 
 from agora.core.settings import Settings
 
-LONGEST_GAP = 12_000  # words
+USUAL_GAP = 12_000  # words; past this, the gaps widen only slowly
 
 
 def has_milestones(settings: Settings) -> bool:
@@ -14,15 +14,13 @@ def has_milestones(settings: Settings) -> bool:
 
 
 def milestone(words_read: int) -> int:
-    """The last one passed. Each is half as far again as the one before, up to a gap.
+    """The last one passed. At first, each is twice as far as the one before.
 
     >>> [milestone(words) for words in (600, 1200, 1800, 30_000, 45_000, 55_000)]
-    [474, 1066, 1599, 27310, 39310, 51310]
+    [512, 1024, 1024, 28711, 41285, 54110]
     """
     passed, coming = 0, 1
     while coming <= words_read:
-        passed, gap = coming, max(coming // 2, 1)
-        if gap >= LONGEST_GAP:
-            return words_read - (words_read - passed) % LONGEST_GAP
-        coming += gap
+        passed = coming
+        coming += min(passed, USUAL_GAP + passed // 50)
     return passed

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from agora.core.arrays import Indices, Keys, Mask, grown
+from agora.core.arrays import Indices, Keys, Mask, gather, grown
 from agora.core.checks import State, checked, require, require_once
 from agora.core.counts import Counts, Numbers
 from agora.core.hash_table import NOBODY, HashTable, pair
@@ -25,7 +25,9 @@ class ContextCounts:
         pairs = pair(traders, words)
         (asked,) = np.broadcast_to(traders != NOBODY, pairs.shape).ravel().nonzero()
         counts = np.zeros(pairs.size, np.int32)
-        counts[asked] = self.counts.counts[self.counts.pairs.find(pairs.ravel()[asked])]
+        counts[asked] = gather(
+            self.counts.counts, self.counts.pairs.find(gather(pairs.ravel(), asked))
+        )
         return counts.reshape(pairs.shape)
 
     def count(

@@ -12,6 +12,7 @@ from agora.core.arrays import Element, Floats, Mask
 from agora.core.mixer import Weights, doubled
 
 Numbers = NDArray[Any] | float
+SHARPNESS = 24  # κ of (16), in doublings of a vote
 
 
 def stake(accounts: Weights) -> Weights:
@@ -111,3 +112,14 @@ def readout_odds(logs: Weights, scores: Weights) -> Weights:
     stakes = stake(logs + scores)
     stakes /= stakes.sum(axis=1, keepdims=True)
     return stakes
+
+
+def votes(cosines: Weights) -> Weights:
+    """(16)  β(w) = Σ_voters softmax(κ · cosine) · 1[w came next]
+
+    This gives the softmax, from the (tables, voters) cosines of the nearest keys.
+
+    >>> votes(np.array([[1, 1, 1 - 1 / SHARPNESS]], np.float32)).round(2)
+    array([[0.4, 0.4, 0.2]], dtype=float32)
+    """
+    return readout_odds(-SHARPNESS * cosines.max(axis=1)[:, None], SHARPNESS * cosines)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agora.core.arrays import Floats, Indices, Keys, Mask
+from agora.core.arrays import Floats, Indices, Keys, Mask, gather
 from agora.core.checks import State
 from agora.core.counts import Numbers
 from agora.core.mixer import AdaGrad
@@ -55,11 +55,13 @@ class TraderFamily:
     def seat(self, keys: Keys, least: Mask | int = 0) -> SeatedTraders:
         """Find the traders. A missing one is taken to have counted `least` words."""
         traders, counts = self.store.keys.find(keys), self.store.counts
-        n = np.maximum(counts.total[traders], least)
-        u = np.maximum(counts.distinct[traders], least)
+        n = np.maximum(gather(counts.total, traders), least)
+        u = np.maximum(gather(counts.distinct, traders), least)
         evidence = 5 * grade(n) + 4 * u // np.maximum(n, 1)
         terms, (d, alpha) = evidence + self._first_term, self._discounts_and_doubts()
-        return SeatedTraders(traders, evidence, n, u, d[terms], alpha[terms])
+        return SeatedTraders(
+            traders, evidence, n, u, gather(d, terms), gather(alpha, terms)
+        )
 
     def beliefs(
         self, seated: SeatedTraders, counts: Numbers, fallback: Floats

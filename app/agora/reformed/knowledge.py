@@ -7,9 +7,11 @@ import numpy as np
 from agora.betting.equations import base_rate
 from agora.core.arrays import Floats, Indices, Mask, distinct, grown
 from agora.core.checks import State, checked, require
+from agora.core.mixer import Weights
 from agora.core.settings import Settings
 from agora.reformed.passage import ENDING_SHIFT, Passage, shape
 from agora.reformed.word_classes import WordClasses
+from agora.reformed.word_vectors import FEATURES, WordVectors
 
 # The first so many words to be read so often are clues in themselves.
 FAMILIAR, FAMILIAR_FROM = 256, 6
@@ -25,6 +27,9 @@ class Knowledge:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.classes = WordClasses(sort=settings.analyst, endings=settings.endings)
+        self.vectors = WordVectors()
+        # The readout leaves its weights here, to tell the library what matters.
+        self.readout: Weights = np.zeros((FEATURES, 0), np.float32)
         self.known = 1  # words numbered below this have been learned
         self.counts: Floats = np.zeros(1)
         # C(w): the counts, less the repeats that a one-word trader had seen before
@@ -76,6 +81,8 @@ class Knowledge:
             self.familiar[chosen] = issued + np.arange(len(chosen))
         self.classes.learn(self.text, self.counts, self.shapes >> ENDING_SHIFT)
         self._renew_rates()
+        if self.settings.readout and self.settings.analyst:
+            self.vectors.learn(self.text, self.counts, self.roles)
 
     def _renew_rates(self) -> None:
         self.roles = self.classes.roles[: self.known]

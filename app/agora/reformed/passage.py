@@ -1,11 +1,11 @@
 """Pages as arrays, and the words that can be seen from each table."""
 
 import zlib
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
-from agora.core.arrays import Indices, Keys, Mask, run_starts, spans
+from agora.core.arrays import Indices, Keys, Mask, ranking, run_starts, spans
 from agora.core.hash_table import blend
 from agora.records import RECALLED
 from agora.text.words import SENTENCE_ENDS
@@ -58,6 +58,7 @@ class Passage:
         self.back: Indices = np.maximum(at - steps, self.top)
         self.history: Indices = symbols[self.back]
         self._suffixes: list[Keys] = []
+        self._phrases: list[Mentions] = []
 
     def __len__(self) -> int:
         return len(self.at)
@@ -79,20 +80,13 @@ class Passage:
             keys.append(blend(keys[-1] if keys else 1, self.history[len(keys)]))
         return keys[words - 1]
 
-    @cached_property
-    def mentions(self) -> "Mentions":
-        """Where each symbol stands."""
-        return Mentions(self.symbols, self.tops)
-
-    @cached_property
-    def pairs(self) -> "Mentions":
-        """Where each symbol stands, grouped by the word before it."""
-        return Mentions(self.symbols, np.append(0, self.mentions.firsts[:-1]))
-
-    @cached_property
-    def triples(self) -> "Mentions":
-        """Where each symbol stands, grouped by the two words before it."""
-        return Mentions(self.symbols, np.append(0, self.pairs.firsts[:-1]))
+    def phrases(self, words: int) -> "Mentions":
+        """Where each symbol stands, grouped by page and the `words` − 1 before it."""
+        made = self._phrases
+        while len(made) < words:
+            groups = np.append(0, made[-1].firsts[:-1]) if made else self.tops
+            made.append(Mentions(self.symbols, groups))
+        return made[words - 1]
 
     def earlier(self) -> tuple[Indices, Indices]:
         """Every pair of a table and an earlier place on its page."""
@@ -103,8 +97,9 @@ class Passage:
 class Mentions:
     """An index that counts how often a thing has stood earlier in a group of places.
 
-    A group is named by a place, such as the top of a page. Each place has a stamp made
-    of its group, its thing and itself, and a binary search of those does the counting.
+    Each place has a stamp made of its thing, its group and itself, and a binary search
+    of the sorted stamps does the counting. A group is named by a place, such as the top
+    of a page.
 
     >>> mentions = Mentions(np.array([7, 7, 3, 7, 7]), np.array([0, 0, 0, 0, 4]))
     >>> mentions.firsts.tolist(), mentions.repeats.tolist()
@@ -117,10 +112,10 @@ class Mentions:
 
     def __init__(self, things: Indices, groups: Indices) -> None:
         self._bits = len(things).bit_length()
-        self._groups = groups.astype(np.int64) << (62 - self._bits)
-        self._things, places = things, np.arange(len(things))
-        self._stamps = np.sort(self._stamp(places, things) + places)
-        order = (self._stamps & ((1 << self._bits) - 1)).astype(np.intp)
+        self._things, self._groups, places = things, groups, np.arange(len(things))
+        order = ranking(groups, len(things))
+        order = order[ranking(things[order], int(things.max()) + 1)]
+        self._stamps = self._stamp(order, things[order]) + order
         starts = run_starts(self._stamps >> self._bits)
         self._ranks, self.firsts = np.empty_like(order), np.empty_like(order)
         self._ranks[order], self.firsts[order] = places, order[starts]
@@ -147,4 +142,6 @@ class Mentions:
         return ends - starts
 
     def _stamp(self, at: Indices, things: Indices) -> Keys:
-        return self._groups[at] + (things.astype(np.int64) << self._bits)
+        return (
+            (things.astype(np.int64) << self._bits) + self._groups[at]
+        ) << self._bits

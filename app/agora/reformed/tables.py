@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from agora.core.arrays import Element, Floats, Indices, Mask
+from agora.core.arrays import Element, Floats, Indices, Mask, gather
 from agora.core.mixer import Weights
 from agora.reformed.equations import analyst_belief
 from agora.reformed.knowledge import Knowledge
@@ -42,11 +42,18 @@ class WordTables(Passage):
         """(places, roles)"""
         return self.knowledge.classes.memberships_of(self.numbers, self.endings)
 
+    @cached_property
+    def features(self) -> Weights:
+        """(tables, features), from the word vectors"""
+        return self.knowledge.vectors.features(self, self.numbers)
+
     def kin(self, within: int | None) -> Weights:
         """(tables, roles): the summed memberships of so many words before each."""
         last = self.at - 1
         start = np.maximum(last - within, self.top) if within else self.top
-        sums = (self._running[last] - self._running[start]).view(np.uint32)
+        sums = (gather(self._running, last) - gather(self._running, start)).view(
+            np.uint32
+        )
         return np.multiply(sums, 1 / WHOLE, dtype=np.float32)
 
     @cached_property
@@ -59,7 +66,7 @@ class WordTables(Passage):
         """Ask about the word at each table."""
         named = self.numbers[self.at] > 0
         if self.knowledge.settings.recent:
-            named |= self.mentions.repeats[self.at] > 0
+            named |= self.phrases(1).repeats[self.at] > 0
         symbols, endings = self.symbols[self.at] * named, self.endings[self.at] * named
         return Question(self, slice(None), symbols, endings)
 

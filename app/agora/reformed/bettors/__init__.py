@@ -4,6 +4,7 @@ from agora.reformed.bettor import HouseBettor
 from agora.reformed.bettors.analyst import RoleAnalyst
 from agora.reformed.bettors.echo import Echo
 from agora.reformed.bettors.ending import AfterEnding
+from agora.reformed.bettors.library import WordLibrary
 from agora.reformed.bettors.maker import BaseRateMaker
 from agora.reformed.bettors.match import Match
 from agora.reformed.bettors.novelty import Novelty
@@ -18,6 +19,7 @@ REGISTERED: list[type[HouseBettor]] = [
     BaseRateMaker,
     RoleAnalyst,
     VectorReadout,
+    WordLibrary,
     Novelty,
     ThisPage,
     Lately,

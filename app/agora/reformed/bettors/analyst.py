@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from agora.core.arrays import Floats, Indices, Mask, product
+from agora.core.arrays import Floats, Indices, Mask, gather, product, sums_by, uniques
 from agora.core.checks import State
 from agora.core.mixer import AdaGrad, Weights
 from agora.reformed.bettor import BettorKind, FormulaBettor
@@ -22,16 +22,40 @@ from agora.reformed.tables import (
 )
 
 CLUE_RATE = 0.2  # AdaGrad's rate for the clues' accounts
-MEMBERSHIP_RATE = 0.3  # and for those of the last two words' memberships
-REREADING = 100_000  # words; in a longer text, reading a page again does not pay
+MEMBERSHIP_RATE = 0.4  # and for those of the last two words' memberships
+# Reading a page again pays only while the text has between so many words.
+REREAD_FROM, REREAD_UNTIL = 28_000, 100_000
 ROLE_PAIRS = 509  # pairs of roles are hashed to this many clues
 GOLDEN = 0.618034  # the multiples of this fraction are spread evenly from 0 to 1
+
+
+class LastWords(NamedTuple):
+    """The different words that stand so many places before some tables."""
+
+    memberships: Weights  # by word
+    which: Indices  # by table
+
+    @classmethod
+    def at(cls, tables: WordTables, places: Indices) -> "LastWords":
+        examples, which = uniques(tables.symbols[places], tables.symbols.max() + 1)
+        numbers, endings = tables.numbers[places], tables.endings[places]
+        classes = tables.knowledge.classes
+        return cls(classes.memberships_of(numbers[examples], endings[examples]), which)
+
+    def sums(self, accounts: Weights) -> Weights:
+        """(tables, roles): a row of accounts for each role, weighted by membership."""
+        return gather(product(self.memberships, accounts), self.which)
+
+    def credits(self, gains: Weights) -> Weights:
+        """The other way round: what the tables' gains add to each row of accounts."""
+        _, by_word = sums_by(self.which, len(self.memberships), gains)
+        return product(self.memberships.T.copy(), by_word)
 
 
 class Analysis(NamedTuple):
     tables: WordTables
     rows: Indices  # of the clues that show
-    memberships: Weights  # of the last two words, side by side
+    last_words: tuple[LastWords, LastWords]  # one place back, and two
     odds: Weights
 
 
@@ -70,13 +94,14 @@ class RoleAnalyst(FormulaBettor[Analysis]):
     def look(self, tables: WordTables) -> Analysis:
         tables.clues |= self._sentence_clues(tables)
         rows = self._by_clue.rows(tables.clues)
-        memberships = tables.memberships.take(tables.back[:2].T, axis=0)
-        memberships = memberships.reshape(len(tables), -1)
         # Both factors are on a grid, so the product is exact in any order of adding.
         accounts: Weights = np.rint(self._by_membership.values * 256)
         accounts /= 256
-        tables.odds = odds = self._by_clue.odds(rows, product(memberships, accounts))
-        return Analysis(tables, rows, memberships, odds)
+        one, two = (LastWords.at(tables, places) for places in tables.back[:2])
+        roles = self._classes.size
+        more = one.sums(accounts[:roles]) + two.sums(accounts[roles:])
+        tables.odds = odds = self._by_clue.odds(rows, more)
+        return Analysis(tables, rows, (one, two), odds)
 
     def _sentence_clues(self, tables: WordTables) -> dict[str, Indices]:
         at, last, roles = tables.at, tables.back[0], tables.roles
@@ -114,9 +139,10 @@ class RoleAnalyst(FormulaBettor[Analysis]):
         return self._classes.examples[likeliest]
 
     def learn(self, view: Analysis, shares: Floats, outcome: PageOutcome) -> None:
-        """Learn this page, and then an earlier one again, since roles have moved on."""
+        """Learn this page, and perhaps an earlier one, since roles have moved on."""
         self._settle(view, outcome.question.symbols == 0)
-        if (earlier := self.knowledge.pages) and len(self.knowledge.text) < REREADING:
+        if REREAD_FROM < len(self.knowledge.text) < REREAD_UNTIL:
+            earlier = self.knowledge.pages
             symbols, new = self.knowledge.page(int(earlier * (earlier * GOLDEN % 1)))
             shapes, at = self.knowledge.shapes[symbols], np.arange(1, len(symbols))
             self._settle(
@@ -130,7 +156,8 @@ class RoleAnalyst(FormulaBettor[Analysis]):
         prices = np.einsum("ij,ij->i", view.odds, beliefs)[:, None]
         gains = gain(view.odds, beliefs, prices)
         self._by_clue.learn(view.rows, gains)
-        self._by_membership.step(slice(None), product(view.memberships.T, gains))
+        credits = np.vstack([each.credits(gains) for each in view.last_words])
+        self._by_membership.step(slice(None), credits)
 
     def state(self) -> State:
         clues, memberships = self._by_clue.state(), self._by_membership.state()

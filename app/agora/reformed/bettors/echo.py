@@ -7,13 +7,11 @@ import numpy as np
 from agora.core.arrays import Floats, Indices, Mask
 from agora.reformed.bettor import BettorKind, FormulaBettor
 from agora.reformed.mixing import GRADES, grade
-from agora.reformed.passage import Mentions
 from agora.reformed.tables import PriceSpread, Question, WordTables
 
 
 class Echoes(NamedTuple):
-    contexts: Mentions
-    sequels: Mentions
+    tables: WordTables
     heard: Indices  # n: how often each table's context has come before on its page
 
 
@@ -31,22 +29,21 @@ class Echo(FormulaBettor[Echoes]):
         return {self.name: GRADES}
 
     def look(self, tables: WordTables) -> Echoes:
-        phrases = tables.mentions, tables.pairs, tables.triples
-        contexts, sequels = phrases[len(self.looks) - 1 : len(self.looks) + 1]
-        heard = contexts.repeats[tables.at - 1]
+        heard = tables.phrases(len(self.looks)).repeats[tables.at - 1]
         tables.clues[self.name] = grade(heard)
-        return Echoes(contexts, sequels, heard)
+        return Echoes(tables, heard)
 
     def seated(self, view: Echoes) -> Mask:
         return view.heard > 0
 
     def beliefs(self, view: Echoes, question: Question) -> Floats:
-        echoed = view.sequels.before(question.at, question.symbols)
+        sequels = view.tables.phrases(len(self.looks) + 1)
+        echoed = sequels.before(question.at, question.symbols)
         return echoed / np.maximum(view.heard, 1)[question.tables]
 
     def spread(self, view: Echoes, shares: Floats, prices: PriceSpread) -> None:
         tables, places = prices.tables.earlier()
-        contexts = view.contexts.firsts
+        contexts = view.tables.phrases(len(self.looks)).firsts
         same = contexts[places - 1] == contexts[prices.tables.at - 1][tables]
         tables, symbols = tables[same], prices.tables.symbols[places[same]]
         prices.add(tables, symbols, shares[tables] / view.heard[tables])

@@ -19,7 +19,7 @@ class ThisPage(FormulaBettor[WordTables]):
 
     def beliefs(self, view: WordTables, question: Question) -> Floats:
         odds = page_odds(view.odds, view.kin(self.within))[question.tables]
-        said = view.mentions.before(question.at, question.symbols, self.within)
+        said = view.phrases(1).before(question.at, question.symbols, self.within)
         said[question.symbols == 0] = 0  # the top of the page is no word
         mentioned = said.astype(np.float32)[:, None] * question.memberships
         return by_role(odds, mentioned + question.parts)
