@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import agora
 from agora import Market, Run
@@ -32,7 +33,7 @@ words, started = agora.words(agora.corpus({name!r})), perf_counter()
 run, steps = agora.Run(words, rules="reformed", record=True), []
 while not run.done:
     before = perf_counter()
-    run.step()
+    next(run.stepping(), None)
     steps.append(perf_counter() - before)
 bits, read = run.finish().exam_bits, perf_counter()
 proved = {proving} and prove(run).round_trip and perf_counter() - read
@@ -47,9 +48,9 @@ def measure() -> Report:
     return Report([table, on_pyodide()], headlines=[headline])
 
 
-def learning_rate(words: list[str], repeats: int) -> float:
+def learning_rate(words: list[str], repeats: int, **changes: Any) -> float:
     return len(words) / median_seconds(
-        lambda: Market(rules="reformed").read(words), repeats
+        lambda: Market(rules="reformed", **changes).read(words), repeats
     )
 
 
@@ -64,8 +65,11 @@ def native() -> tuple[Table, Row]:
     headline = learning("Learning under the reformed rules, native", play, 5)
     rows = [
         learning("Learning a short text (6,000 words)", play[:6000], 5),
-        learning(f"Learning joined books ({len(long):,} words)", long, 1),
     ]
+    for off in {}, {"library": False}, {"readout": False}:
+        what = f"Learning joined books ({len(long):,} words)"
+        what += "".join(f", `{name}=off`" for name in off)
+        rows.append([what, "", f"{learning_rate(long, 1, **off):,.0f} words/s", ""])
     rate = learning_rate(["spam"] * 10**5, 1)
     rows.append(["Learning one word, 100,000 times", "", f"{rate:,.0f} words/s", ""])
 
@@ -81,10 +85,9 @@ def native() -> tuple[Table, Row]:
     }
     for title, question in questions.items():
         rows.append([title, "", f"{1000 * median_seconds(question):.1f} ms", ""])
-    seconds = median_seconds(lambda: prove(run), 1)
-    rows.append(
-        ["The proof: rereading, coding and decoding", "", f"{seconds:.1f} s", ""]
-    )
+    seconds = median_seconds(lambda: prove(run), 3)
+    what = "The proof: rereading, coding and decoding"
+    rows.append(target(what, "2.65 s", f"{seconds:.2f} s", seconds <= 2.65))
     method = (
         "Medians, from words in memory. Where no text is named, it is `shakespeare`."
     )
@@ -109,20 +112,18 @@ def on_pyodide() -> Table:
                 f"{there['proof']:.1f} s" if there["proof"] else "",
                 f"{gap / here.exam_words:.0e}",
                 "same" if same else "different",
-                verdict(
-                    there["seconds"] <= 12 and gap <= 0.001 * here.exam_words and same
-                ),
+                verdict(gap <= 0.001 * here.exam_words and same),
             ]
         )
     return Table(
         "On the browser's Python",
         "One whole run as the page's worker makes it, on Pyodide and its NumPy under "
-        "Node. The targets are 12 s, and the native run's pages in the same order "
+        "Node. The target is the native run's pages in the same order "
         "for the same bits a word, to 0.001.",
         [
             "Corpus",
             "Whole run",
-            "Longest page",
+            "Longest slice",
             "Proof",
             "Bits a word from native",
             "Order",

@@ -64,19 +64,22 @@ def growth(folder: Path) -> Table:
             statistics.median(json.loads(each.output)["seconds"] for each in jobs)
         )
 
-    rows = []
+    rows, taken = [], {}
     for rules in ("classic", "reformed"):
-        short, long = seconds(60_000, rules, 3), seconds(600_000, rules, 1)
+        short = seconds(60_000, rules, 3)
+        long = taken[rules] = seconds(600_000, rules, 1)
         measured = f"{long / short:.1f}× ({long:.2f} s against {short:.2f} s)"
-        rows.append(
-            target(
-                f"600,000 words against 60,000, {rules}",
-                "13×",
-                measured,
-                long <= 13 * short,
-            )
-        )
-    big = job(AGORA, "read", opening(folder, 6_000_000), "--save", folder / "big.agora")
+        what = f"600,000 words against 60,000, {rules}"
+        rows.append(target(what, "13×", measured, long <= 13 * short))
+    six_million = opening(folder, 6_000_000)
+    big = job(AGORA, "read", six_million, "--rules", "reformed", "--json")
+    longest, long = json.loads(big.output)["seconds"], taken["reformed"]
+    what = "6,000,000 words against 600,000, reformed"
+    measured = f"{longest / long:.1f}× ({longest:.0f} s against {long:.1f} s)"
+    rows.append(target(what, "12×", measured, longest <= 12 * long))
+    what, peak = "6,000,000 words, reformed", big.peak_megabytes
+    rows.append(target(what, "2,000 MB", f"{peak:,.0f} MB at the peak", peak <= 2000))
+    big = job(AGORA, "read", six_million, "--save", folder / "big.agora")
     size = (folder / "big.agora").stat().st_size / 1e6
     measured = (
         f"{big.peak_megabytes:,.0f} MB at the peak ({big.seconds:.0f} s; a file of "

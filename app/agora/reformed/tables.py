@@ -145,6 +145,7 @@ class PriceSpread:
 
     def finished(self) -> Floats:
         """The (tables, symbols) prices, once every bettor has added its part."""
-        parts = self.tables.knowledge.classes.all_parts
-        self.learned += analyst_belief(self.on_roles.astype(np.float32), parts)
+        odds = self.on_roles.astype(np.float32)
+        for roles, words, parts in self.tables.knowledge.classes.all_parts:
+            self.learned[:, words] += analyst_belief(odds[:, roles], parts)
         return self.prices

@@ -96,9 +96,18 @@ class WordClasses:
         return parts
 
     @cached_property
-    def all_parts(self) -> Weights:
-        """(roles, words)"""
-        return self.parts(self.memberships[: len(self.counts)], self.counts).T.copy()
+    def all_parts(self) -> list[tuple[slice, Indices | slice, Weights]]:
+        """Every part, in blocks of (roles, words), each with its roles and its words.
+
+        Only a few words have a part in the unshared roles, so that block is narrow.
+        """
+        parts = self.parts(self.memberships[: len(self.counts)], self.counts).T
+        single, shared = slice(self.first_shared), slice(self.first_shared, None)
+        (few,) = parts[single].any(axis=0).nonzero()
+        return [
+            (single, few, parts[single, few]),
+            (shared, slice(None), parts[shared].copy()),
+        ]
 
     def learn(self, text: Indices, counts: Floats, endings: Indices) -> None:
         """Take in any new words, and sort all of them if that is due."""
