@@ -232,7 +232,7 @@ class PlainReformedMarket:
             reliefs=[1, 2, 3, 4, None, 0, None, 0, 0],
             reaches=[*map(max, self.LOOKS), 1],
         )
-        self.stakes, self.speller = Accounts(18, 0.2), PlainSpeller()
+        self.stakes, self.speller = Accounts(16, 0.2), PlainSpeller()
         self.by_clue, self.by_membership = Accounts(ROLES, 0.2), Accounts(ROLES, 0.4)
         self.pages, self.sequels = [], {}
         self.numbers, self.familiar = {}, {}
@@ -317,7 +317,7 @@ class PlainReformedMarket:
         weight = max(self.firsts[word] - 0.25, 0) if word else 1
         parts = [weight * each for each in self.per_count(word)]
         analyst = dot(odds, parts)  # equation (10)
-        bets = [(base, True), (analyst, True), (0, False), (not word, True)]
+        bets = [(base, True), (analyst, True)]
 
         for recent in seen[1:], seen[1:][-50:]:  # equation (12)
             kin = map(

@@ -83,8 +83,8 @@ HOUSE_REFORMS = (
     Reform(
         "library",
         "A library of contexts",
-        "After 260,000 words, the earlier contexts nearest to this one vote for the "
-        "words that followed them. It needs the readout.",
+        "From 260,000 words to two million, the earlier contexts nearest to this one "
+        "vote for the words that followed them. It needs the readout.",
     ),
     Reform(
         "light_sleep",

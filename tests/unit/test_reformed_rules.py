@@ -242,3 +242,14 @@ def test_the_library_votes_as_a_plain_search_of_the_text_would(
     (seat,) = [each for each in market.quote(context).seats if each.kind == "library"]
     # The rules take powers of 2 along straight lines, which is out by up to 6%.
     assert seat.beliefs == approx(expected / expected.sum(), rel=0.07, abs=1e-4)
+
+
+def test_the_library_closes_once_the_text_outgrows_it(alice, long_from, monkeypatch):
+    long_from(1000)
+    monkeypatch.setattr(drawers, "CLOSING", 10)
+    market, sits = Market(rules="reformed"), []
+    for first in 0, 2000:
+        market.read(alice[first : first + 2000])
+        for each in market, saved.from_bytes(saved.to_bytes(market)):
+            sits.append("library" in [b.kind for b in each.explain("the", "king").bets])
+    assert sits == [True, True, False, False]

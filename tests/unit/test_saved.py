@@ -127,7 +127,7 @@ def test_version_1_of_a_reformed_market_still_loads():
     )
     after = market.price("the pilot counted the herrings and the crêpes.")
     assert [before.bits, during.bits, after.bits] == pytest.approx(
-        [91.48, 111.84, 57.52], abs=0.05
+        [92.08, 110.85, 57.91], abs=0.05
     )
 
 
@@ -250,8 +250,9 @@ def test_a_market_of_version_1_keeps_sleeping_at_fixed_intervals():
     assert market.settings.sleep_schedule == "fixed"
 
 
-def test_a_market_of_version_2_opens_with_its_guest():
-    path = Path(__file__).parents[1] / "data/version-2.agora"
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_later_market_opens_with_its_guest(version):
+    path = STORED / f"version-{version}.agora"
     skipper = agora.counting(lambda page: page[-2:-1])
     market = agora.load(path, bettors=[skipper])
     assert skipper(["the", "mad"]) == {"king": pytest.approx(2.5 / 3)}

@@ -21,6 +21,9 @@ ROUNDS = 4  # of k-means
 DRAWER_SIZE = 4096  # a drawer keeps only this many of its latest keys
 SECTION = 16_384  # the text is filed this many words at a time
 REMEMBERED = 64  # sections that are filed again when the word vectors are renewed
+# The library closes for good at this many sections. By then it could hold only half of
+# the text, and it saves too little for its time and its memory.
+CLOSING = 2 * REMEMBERED
 AT_ONCE = 4096  # searches, which bounds the memory if all go to one drawer
 LAST_WORD = 0.5  # the weight in a key of the last word's own vector
 WHITENING = 0.3  # a key's axes are divided by their variances to this power
@@ -67,10 +70,13 @@ class WordDrawers:
         return words, cosines
 
     def keep_up(self) -> None:
-        """Start afresh if the vectors have just been renewed."""
+        """Start afresh if the vectors have just been renewed, or close."""
         knowledge, sections = self._knowledge, self._sections
         renewed = knowledge.vectors.made_at == len(knowledge.text)
-        if renewed and sections and knowledge.readout.any():
+        if sections >= CLOSING:
+            self._centres = self._centres[:0]
+            self._empty()
+        elif renewed and sections and knowledge.readout.any():
             self._first = max(sections - REMEMBERED, 0)
             spread = np.linspace(self._first, sections - 1, 3).astype(int).tolist()
             self._choose_keys(np.vstack([self._section(each)[0] for each in spread]))

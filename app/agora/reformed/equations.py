@@ -122,4 +122,6 @@ def votes(cosines: Weights) -> Weights:
     >>> votes(np.array([[1, 1, 1 - 1 / SHARPNESS]], np.float32)).round(2)
     array([[0.4, 0.4, 0.2]], dtype=float32)
     """
-    return readout_odds(-SHARPNESS * cosines.max(axis=1)[:, None], SHARPNESS * cosines)
+    weights = doubled(SHARPNESS * (cosines - cosines.max(axis=1, keepdims=True)))
+    weights /= weights.sum(axis=1, keepdims=True)
+    return weights

@@ -7,7 +7,6 @@ from agora.reformed.bettors.ending import AfterEnding
 from agora.reformed.bettors.library import WordLibrary
 from agora.reformed.bettors.maker import BaseRateMaker
 from agora.reformed.bettors.match import Match
-from agora.reformed.bettors.novelty import Novelty
 from agora.reformed.bettors.readout import VectorReadout
 from agora.reformed.bettors.recent import Lately, ThisPage
 from agora.reformed.bettors.role import AfterRole
@@ -20,7 +19,6 @@ REGISTERED: list[type[HouseBettor]] = [
     RoleAnalyst,
     VectorReadout,
     WordLibrary,
-    Novelty,
     ThisPage,
     Lately,
     Echo,
