@@ -67,6 +67,11 @@ class Curve(tuple[PageReport, ...], Tabular):
     def rows(self) -> Rows:
         return list(map(asdict, self))
 
+    def sittings(self) -> list[tuple[int, float]]:
+        """The words read, and the exam's bits a word, each time that it was sat."""
+        sat = (point for point in self if point.exam_sat)
+        return [(point.words_read, point.exam_bits_per_word) for point in sat]
+
     def __repr__(self) -> str:
         return brief(self, counted(len(self), "page"))
 

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from agora import Market, Run, Settings
-from agora.core.progress import Progress
+from agora.core.progress import Progress, finish
 from agora.display.table import BettingTable, quoted_table
 from agora.exam import as_bytes, deflate_bits
 from agora.pages import Page
@@ -62,7 +62,7 @@ def find_highlights(
                     best[at] = appeal, _highlight(run.market, read, page, costs, last)
                 yield Progress("Reading", read / total)
         if run.reading:
-            run.step()
+            finish(run.stepping(sit=True))
         yield Progress("Reading", read / total)
     exam = run.exam.running
     return Highlights(

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from agora.betting.settlements import Settlements
 from agora.display.bets import colour, settlement_view
 from agora.display.curves import learning_curve, stake_curve
@@ -98,9 +100,12 @@ def _result(result: Result) -> Html:
         f"has {counted(result.traders, 'trader')}.",
     )
     guests = [h("p", _standing(account)) for account in result.accounts]
-    if not (bits := [point.exam_bits_per_word for point in result.curve]):
+    if not (sittings := result.curve.sittings()):
         return html(summary, guests)
-    caption = "Bits a word on the exam after each page, with learning off"
+    # The line runs straight from each sitting to the next.
+    read = [point.words_read for point in result.curve]
+    bits = np.interp(read, *np.transpose(sittings)).tolist()
+    caption = "Bits a word on the exam as the pages are read, with learning off"
     says = (
         f"The exam cost {bits[0]:.1f} bits a word after one page, and {bits[-1]:.1f} "
         f"after {len(bits):,}. Deflate pays {deflate:.1f}."

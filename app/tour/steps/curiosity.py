@@ -8,6 +8,7 @@ from agora.core.progress import Progress
 from agora.display.markup import Child, h
 from agora.display.numbers import counted
 from agora.reading.curiosity import Choice
+from agora.run import Curve
 from tour.charts import Row, chart, ink, level, margin_labels, mark, words_axis
 from tour.figure import Figure, waiting, within
 from tour.job import Work
@@ -222,9 +223,9 @@ class Orders(Figure):
         words = [word for page in self.run.book.pages for word in page]
         rival = Run(words, replace(self.run.settings, order=self.rival_order))
         pages, self.rival = len(rival.shelf.unread), []
-        for point in rival:
-            self.rival.append((point.words_read, point.exam_bits_per_word))
-            yield Progress("Reading", len(self.rival) / pages)
+        for read, _ in enumerate(rival, 1):
+            self.rival = Curve(rival.curve).sittings()
+            yield Progress("Reading", read / pages)
         self._finished = True
 
     def view(self) -> Child:

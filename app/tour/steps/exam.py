@@ -1,4 +1,4 @@
-"""The exam after every page, against the compressors."""
+"""The exam as the reading goes on, against the compressors."""
 
 import math
 
@@ -7,6 +7,7 @@ from agora.display.markup import Child, h
 from agora.display.numbers import counted
 from agora.exam import as_bytes
 from agora.opponents import xz_steps
+from agora.run import Curve
 from tour.charts import Mark, Row, chart, ink, level, margin_labels, mark, words_axis
 from tour.figure import Figure
 from tour.job import Work
@@ -19,10 +20,8 @@ HOPELESS = 30  # bits a word; past this, perplexity has too many digits to print
 
 
 def exam_points(session: Session) -> list[tuple[int, float]]:
-    """Bits per word after each page, and after each sleep that the reader asked for."""
-    sittings = [
-        (point.words_read, point.exam_bits_per_word) for point in session.run.curve
-    ]
+    """Bits per word at each sitting, and after each sleep that the reader asked for."""
+    sittings = Curve(session.run.curve).sittings()
     return sorted(
         sittings
         + [
@@ -201,6 +200,8 @@ class ExamChart(Figure):
                 f"The chart follows {len(exam.running)} of them; the final score in "
                 "the bar is for all."
             )
+        if not all(point.exam_sat for point in curve):
+            said.append("At full speed, the reformed market sits it less often.")
         if session.plan.market:
             said.append("This market came from a file, and may have met them before.")
         bits, deflate = session.exam_bits, session.deflate or 0
