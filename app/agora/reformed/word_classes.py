@@ -103,7 +103,7 @@ class WordClasses:
         """
         parts = self.parts(self.memberships[: len(self.counts)], self.counts).T
         single, shared = slice(self.first_shared), slice(self.first_shared, None)
-        (few,) = parts[single].any(axis=0).nonzero()
+        few = np.flatnonzero(parts[single].any(axis=0))
         return [
             (single, few, parts[single, few]),
             (shared, slice(None), parts[shared].copy()),
