@@ -189,10 +189,7 @@ class Run(Tabular):
         if not (self.reading or self._added or self.done):
             yield from self.shelf.tasting(self.market.words_read)
         if not (reading := self.reading or self._open_page()):
-            if self.curve and not self.curve[-1].exam_sat:  # only noise was left
-                bits = self.exam.sit()
-                last = replace(self.curve[-1], exam_bits_per_word=bits, exam_sat=True)
-                self.curve[-1] = last
+            yield from self.catching_up()  # in case only noise was left
             return None
         start = len(reading.costs)
         more = reading.words[start : None if words is None else start + words]
@@ -205,6 +202,17 @@ class Run(Tabular):
                 yield Progress("Reading", 1)
             yield from self.exam.repricer.sitting()
         return self._close_page(reading, sit=sit)
+
+    def catching_up(self) -> Work[None]:
+        """Close a page whose words are all read, and sit the exam if the curve's last
+        point is from before. It is for when a reader stops to look.
+        """
+        if self.reading and len(self.reading.costs) == len(self.reading.words):
+            yield from self.stepping(sit=True)
+        elif self.curve and not self.curve[-1].exam_sat:
+            yield from self.exam.repricer.sitting()
+            last, bits = self.curve[-1], self.exam.sit()
+            self.curve[-1] = replace(last, exam_bits_per_word=bits, exam_sat=True)
 
     def __iter__(self) -> Iterator[PageReport]:
         """Read to the end, giving each page's report."""

@@ -64,4 +64,4 @@ class Player:
             else:
                 return max((1 - self._due) / rate, FRAME)
         self.pause()
-        return None
+        return 0.0 if next(run.catching_up(), None) else None

@@ -11,6 +11,7 @@ import agora
 from agora import AgoraError, Run, Settings, saved
 from agora.core.arrays import Floats
 from agora.core.disk import MEGABYTE
+from agora.core.progress import finish
 from agora.display.numbers import counted
 from agora.exam import as_bytes
 from agora.pages import Page
@@ -185,6 +186,7 @@ class Session:
         self._note("add", key)
 
     def sleep(self) -> None:
+        finish(self.run.catching_up())
         before = self.run.exam.sit()
         self.requested_sleeps.append(
             RequestedSleep(self.market.sleep(), before, self.run.exam.sit())

@@ -15,6 +15,7 @@ from tour.later import groups_needed
 from tour.link import Link, made_no_sense, parse
 from tour.pins import adopt_pins
 from tour.player import FRAME, HURRIED_FRAME, SLICE
+from tour.session import Session
 from tour.shared import SharedState
 from tour.snapshots import Snapshots
 from tour.stored import StoredItems
@@ -93,7 +94,7 @@ class Tour:
         self._frames = {
             kind.name: Frame(kind, shared, self._report) for kind in FIGURES
         }
-        self._session, self._changes = shared.session, shared.session.changes
+        self._session, self._changes = shared.session, _shown_changes(shared.session)
         self._unseen = {kind.name for kind in FIGURES if kind.slow_to_draw}
         self._stale = self._frames.keys() - self._unseen
         self._shown: dict[str, str] = {}
@@ -292,17 +293,18 @@ class Tour:
 
     async def _notice_changes(self) -> None:
         session = self.shared.session
+        changes = _shown_changes(session)
         if session is not self._session:
             for frame in self._frames.values():
                 frame.restart()
             if self._snapshots:
                 self._snapshots.restart()
             self._stale.update(self._frames)
-        elif session.changes != self._changes:
+        elif changes != self._changes:
             self._stale.update(
                 name for name, frame in self._frames.items() if frame.kind.follows_run
             )
-        self._session, self._changes = session, session.changes
+        self._session, self._changes = session, changes
         if session.deflate is None:
             (running, whole), exam = session.exam_texts(), session.run.exam
             session.deflate = await self._deflate(running) / sum(map(len, exam.running))
@@ -362,3 +364,8 @@ class Tour:
         if shared.player.busy(run):
             return "reading"
         return "done" if run.done else "paused" if shared.session.started else "ready"
+
+
+def _shown_changes(session: Session) -> object:
+    """The exam may be sat a moment after the last word is read, so it counts too."""
+    return session.changes, session.run.curve[-1:]

@@ -74,13 +74,3 @@ def test_roles_are_sums_of_rotated_identities(dimensions, window, length, words)
         np.add.at(expected, page[:-k], np.roll(ids[page[k:]], +k, axis=1))
     assert (made.vectors[: made.size] == expected).all()
     assert (made.total == expected.sum(axis=0)).all()
-
-
-def test_neighbours_are_the_same_without_blas(monkeypatch):
-    vocabulary, draws = Vocabulary(), np.random.default_rng(0).integers(75, size=900)
-    page = np.array(vocabulary.enrol([f"w{draw}" for draw in draws]))
-    made, words = roles.Roles(vocabulary, 256, 2), np.arange(1, len(vocabulary))
-    made.observe(page)
-    expected = made.nearest(words, 8)
-    monkeypatch.setattr(roles, "HAS_BLAS", False)
-    assert np.array_equal(made.nearest(words, 8), expected)

@@ -104,15 +104,19 @@ def test_each_picture_brings_its_own_styles_and_styles_nothing_else(run):
     assert len(drawn) == 4
 
 
-def test_a_result_draws_each_page_and_deflate_on_one_scale(run):
+def test_a_result_draws_each_sitting_and_deflate_on_one_scale(run):
     result = run.finish()
     shown, deflate = Parsed(result), result.deflate_bits_per_word
     levels = shown.levels()
     (a, top_a), (b, top_b) = list(levels.items())[:2]
     slope = (float(b) - float(a)) / (top_b - top_a)
-    tops = [*shown.heights(), levels[f"deflate {deflate:.1f}"]]
+    pages = zip(shown.heights(), result.curve, strict=True)
+    tops = [
+        *(top for top, point in pages if point.exam_sat),
+        levels[f"deflate {deflate:.1f}"],
+    ]
     assert [float(a) + slope * (top - top_a) for top in tops] == approx(
-        [*(point.exam_bits_per_word for point in result.curve), deflate], abs=0.1
+        [*(bits for _, bits in result.curve.sittings()), deflate], abs=0.1
     )
 
 

@@ -172,7 +172,11 @@ def test_the_game_shows_the_markets_column_only_once_the_word_is_out():
 def test_the_openings_numbers_are_a_real_runs(rules):
     run = agora.Run([word for page in PAGES for word in page], rules=rules)
     found, result = finish(find_highlights(run.book.pages, run.settings)), run.finish()
-    assert found.curve == approx([each.exam_bits_per_word for each in result.curve])
+    sat = [at for at, point in enumerate(result.curve) if point.exam_sat]
+    assert len(found.curve) == len(result.curve)
+    assert [found.curve[at] for at in sat] == approx(
+        [b for _, b in result.curve.sittings()]
+    )
     assert found.deflate == approx(result.deflate_bits_per_word)
     assert found.passages
     for passage in found.passages:

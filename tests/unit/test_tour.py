@@ -140,7 +140,8 @@ def test_choosing_a_book_goes_back_to_the_place_in_it(midway, books):
     place, shown = midway.reply["place"], midway.figures["book"]
     for book in books:
         midway.do("controls.corpus", book)
-    assert (midway.reply["place"], midway.figures["book"]) == (place, shown)
+    assert midway.reply["place"] == place
+    assert midway.figures["book"].split("<") == shown.split("<")
     assert midway.do("controls.reset").reloaded().reply["place"]["words_read"] == 0
 
 
@@ -440,3 +441,14 @@ def test_a_link_may_hold_just_the_actions_that_its_figure_gives():
         for act in figure.link_actions:
             getattr(figure, f"on_{act}")(values.get(act, "1"))
         assert (name, set(figure.linked())) == (name, set(figure.link_actions))
+
+
+def test_a_reformed_run_at_rest_shows_the_exam_as_it_now_stands():
+    visit = Visit("corpus=alice&rules=reformed&exam_words=40")
+    for _ in range(3):  # the third page ends between two milestones
+        visit.do("controls.page")
+    for each in visit, visit.reloaded():
+        run = each.session.run
+        exact = run.market.price_pages(run.exam.pages).mean()
+        assert each.session.exam_bits == pytest.approx(exact)
+        assert f"{exact:.2f}" in each.figures["meter"]

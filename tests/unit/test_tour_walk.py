@@ -143,5 +143,11 @@ def test_no_order_of_clicks_fails_a_figure_or_loses_the_place(seed, book):
     assert again.notices == []
     assert again.reply["query"] == visit.reply["query"]
     assert again.reply["place"] == visit.reply["place"]
-    assert again.session.run.curve == visit.session.run.curve
+    # Where the exam was sat on the way depends on the speed, and on where it paused.
+    ours, theirs = (
+        [(p.page, p.words_read, p.page_bits_per_word, p.traders) for p in run.curve]
+        for run in (again.session.run, visit.session.run)
+    )
+    assert ours == theirs
+    assert again.session.exam_bits == visit.session.exam_bits
     assert again.session.run.exam.sit() == visit.session.run.exam.sit()
