@@ -198,7 +198,7 @@ class Run(Tabular):
             return None
         self.market.turn_page()
         if sit := sit or self._exam_is_due(reading):
-            if more:
+            if more and not self.market.caches_batches:  # the exam will be slow
                 yield Progress("Reading", 1)
             yield from self.exam.repricer.sitting()
         return self._close_page(reading, sit=sit)
