@@ -16,7 +16,7 @@ from agora.guests.guests import Bettors
 from agora.market import Market
 from agora.pages import Book, Page, Text, cut_pages
 from agora.reading.curiosity import Choice
-from agora.reading.milestones import has_milestones, milestone
+from agora.reading.milestones import milestone
 from agora.reading.noise import noise_page
 from agora.reading.shelf import Shelf
 from agora.records import Account
@@ -312,7 +312,7 @@ class Run(Tabular):
         """Besides milestones, it follows the first, the last and any added page. It is
         sat on both sides of a sleep, to show what that cost.
         """
-        if not (has_milestones(self.settings) and self.curve and self.shelf.unread):
+        if not (self.exam.repricer.at_milestones and self.curve and self.shelf.unread):
             return True
         before, now = self.curve[-1].words_read, self.market.words_read
         sleep = self.settings.next_sleep(before)

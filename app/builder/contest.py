@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -136,7 +137,11 @@ def contest_figure_data(results: Results) -> dict[str, Any]:
 def contest_findings(results: Results) -> dict[str, str]:
     """The essay's sentences about the contest, by the names that it uses for them."""
     books = books_with(results, "lstm").values()
-    items = (h("li", h("b", head), " ", rest) for head, rest in verdicts(results))
+    items = (
+        # A number stays on one line with its unit.
+        h("li", h("b", head), " ", re.sub(r"(\d) s\b", "\\1\N{NO-BREAK SPACE}s", rest))
+        for head, rest in verdicts(results)
+    )
     changed = {
         key: _roughly(fmean(entries[key]["changed_per_word"] for entries in books))
         for key in ("reformed", "lstm")
@@ -196,6 +201,10 @@ def _on_the_treebank(entries: Entries) -> tuple[str, str]:
             f" Our best network had reached {2 ** bits(ours):.0f} when we stopped it, "
             f"after {duration(seconds(ours))}."
         )
+        if (times := times_to_match(entries)) < math.inf:
+            facts += (
+                f" The first drew level in {_roughly(times)} times the market’s time."
+            )
         best = min(best, 2 ** bits(ours))
     winner = "the market wins" if 2 ** bits(market) < best else "a network wins"
     return f"On a million words, {winner}.", facts

@@ -4,13 +4,7 @@ Under the reformed rules, doing both at every page takes four times as long as l
 Prices move less with each page, so it is done only at milestones, which thin out.
 """
 
-from agora.core.settings import Settings
-
 USUAL_GAP = 12_000  # words; past this, the gaps widen only slowly
-
-
-def has_milestones(settings: Settings) -> bool:
-    return settings.milestones and settings.rules == "reformed"
 
 
 def milestone(words_read: int) -> int:

@@ -41,6 +41,8 @@ class Repricer(ABC):
     Nothing is priced twice for one revision of the market.
     """
 
+    at_milestones = False  # whether it is to be asked only then, and not at every page
+
     def __init__(
         self, market: Pricer, exam: Sequence[Page], pages: Sequence[Page]
     ) -> None:
@@ -117,6 +119,7 @@ class SlicedRepricer(Repricer):
         self, market: Pricer, exam: Sequence[Page], pages: Sequence[Page]
     ) -> None:
         super().__init__(market, exam, pages)
+        self.at_milestones = market.settings.milestones
         self._revision = market.revision
         self._costs: dict[int, Floats] = {}  # by row of the whole batch
 

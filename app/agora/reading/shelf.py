@@ -7,7 +7,7 @@ from itertools import islice
 from agora.core.progress import Work
 from agora.core.settings import Settings
 from agora.reading.curiosity import Choice, Curiosity
-from agora.reading.milestones import has_milestones, milestone
+from agora.reading.milestones import milestone
 from agora.reading.noise import is_noise
 from agora.reading.repricing import SPARE, Repricer
 from agora.text.arguments import Page
@@ -63,7 +63,7 @@ class Shelf:
     def _to_taste(self, words_read: int) -> list[int]:
         """The pages on offer, less those tasted since the last milestone."""
         offered = list(islice(self.unread, self._on_offer()))
-        if not has_milestones(self._settings):
+        if not self._repricer.at_milestones:
             return offered
         tasted = self.tastes if self.tasted_at == milestone(words_read) else {}
         if all(page in tasted for page in offered):
@@ -76,7 +76,7 @@ class Shelf:
         due = self._to_taste(words_read)
         offered = [self.unread.popleft() for _ in range(self._on_offer())]
         tastes = self._repricer.tastes(due, next_up=self.unread)
-        if has_milestones(self._settings):
+        if self._repricer.at_milestones:
             if self.tasted_at != milestone(words_read):
                 self.tastes, self.tasted_at = {}, milestone(words_read)
             self.tastes |= tastes
