@@ -22,7 +22,7 @@ DRAWER_SIZE = 4096  # a drawer keeps only this many of its latest keys
 SECTION = 16_384  # the text is filed this many words at a time
 REMEMBERED = 64  # sections that are filed again when the word vectors are renewed
 # The library closes for good at this many sections. By then it could hold only half of
-# the text, and it saves too little for its time and its memory.
+# the text, and it would take half of the market's time.
 CLOSING = 2 * REMEMBERED
 AT_ONCE = 4096  # searches, which bounds the memory if all go to one drawer
 LAST_WORD = 0.5  # the weight in a key of the last word's own vector
