@@ -20,12 +20,11 @@ from agora import AgoraError
 SITE = Path(__file__).with_name("site")
 SELF_REMOVING_WORKER = b"""
 addEventListener("install", () => skipWaiting());
-addEventListener("message", (event) => event.waitUntil(registration.unregister()));
-addEventListener("activate", (event) => {
-  const ours = (name) => name.startsWith(`agora ${registration.scope} `);
-  const clear = (names) => Promise.all(names.filter(ours).map((n) => caches.delete(n)));
-  event.waitUntil(caches.keys().then(clear).then(() => registration.unregister()));
-});
+const ours = (name) => name.startsWith(`agora ${registration.scope} `);
+const clear = (names) => Promise.all(names.filter(ours).map((n) => caches.delete(n)));
+const leave = () => caches.keys().then(clear).then(() => registration.unregister());
+addEventListener("message", (event) => event.waitUntil(leave()));
+addEventListener("activate", (event) => event.waitUntil(leave()));
 """
 
 

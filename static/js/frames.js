@@ -8,8 +8,11 @@ for (const frame of document.querySelectorAll("[data-figure]")) sight.observe(fr
 
 // The opening's layers start as they are parsed, which on a slow line is at different times.
 const clocks = document.getElementById("opening").getAnimations({ subtree: true });
-const now = clocks[0]?.currentTime;
-for (const clock of clocks) clock.currentTime = now;
+// One that is set before it has started would fall behind while it waits.
+Promise.allSettled(clocks.map((clock) => clock.ready)).then(() => {
+  const now = clocks[0]?.currentTime;
+  for (const clock of clocks) if (clock.playState !== "idle") clock.currentTime = now;
+});
 
 // Opens every fold around an element, and says whether any was closed.
 export function unfold(element) {

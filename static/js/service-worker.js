@@ -16,7 +16,8 @@ async function wasUsed(name) {
 // The browser's own cache has any file that was fetched before this worker took over.
 async function fetchAndKeep(path) {
   const response = await fetch(path, { cache: "force-cache" });
-  if (response.ok) await caches.open(CACHE).then((cache) => cache.put(path, response.clone())).catch(() => {});
+  // A successor may have deleted this release's cache meanwhile, and opening it would bring it back.
+  if (response.ok && (await caches.has(CACHE))) await caches.open(CACHE).then((cache) => cache.put(path, response.clone())).catch(() => {});
   return response;
 }
 

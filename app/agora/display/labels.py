@@ -61,4 +61,5 @@ def _offsets(width: float, height: float) -> list[tuple[float, float, float]]:
     for distance in range(1, 90, 8):
         for top in distance + 5, -distance - 5 - height:
             offsets += [(distance, left, top) for left in (-width / 2, -4, 4 - width)]
+            offsets += [(distance + GAP, left, top) for left in (GAP, -GAP - width)]
     return sorted(offsets, key=lambda offset: offset[0])
