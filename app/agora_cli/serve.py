@@ -19,10 +19,12 @@ from agora import AgoraError
 
 SITE = Path(__file__).with_name("site")
 SELF_REMOVING_WORKER = b"""
-addEventListener("install", () => skipWaiting());
 const ours = (name) => name.startsWith(`agora ${registration.scope} `);
 const clear = (names) => Promise.all(names.filter(ours).map((n) => caches.delete(n)));
 const leave = () => caches.keys().then(clear).then(() => registration.unregister());
+// It leaves at once, since Chromium can keep it waiting on an older worker for minutes.
+// The install must not wait for that, as the removal waits for the install.
+addEventListener("install", () => { skipWaiting(); leave(); });
 addEventListener("message", (event) => event.waitUntil(leave()));
 addEventListener("activate", (event) => event.waitUntil(leave()));
 """
